@@ -1,0 +1,10 @@
+#include <galley/pipeline/registry.hpp>
+
+namespace galley::pipeline {
+
+Registry stock_registry() {
+    Registry registry;
+    return registry;
+}
+
+}  // namespace galley::pipeline

@@ -1,0 +1,3 @@
+add_subdirectory(export)
+add_subdirectory(cli)
+add_subdirectory(viewer)

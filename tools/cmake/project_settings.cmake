@@ -1,0 +1,35 @@
+# How galley's own targets are compiled, and the libraries that several of them share.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+endif()
+
+# Fused multiply-add rounds differently, and cooked bytes must be the same on every CPU.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                    -ffp-contract=off -fno-math-errno -ffunction-sections -fdata-sections)
+# g++ 12 raises these inside std::variant and std::string, on correct code.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict;-Wno-free-nonheap-object>")
+add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${GALLEY_WARNINGS_AS_ERRORS})
+
+# Makes the imported target `galley::<name>` for a C library. Every shared library adds to the
+# start-up of every build, so the archive is taken where the system has one.
+function(galley_find_c_library name header)
+  find_path(GALLEY_${name}_INCLUDE_DIR ${header} REQUIRED)
+  find_library(GALLEY_${name}_LIBRARY NAMES lib${name}.a ${name} NAMES_PER_DIR REQUIRED)
+  add_library(galley::${name} UNKNOWN IMPORTED GLOBAL)
+  set_target_properties(galley::${name} PROPERTIES
+    IMPORTED_LOCATION ${GALLEY_${name}_LIBRARY}
+    INTERFACE_INCLUDE_DIRECTORIES ${GALLEY_${name}_INCLUDE_DIR})
+endfunction()
+
+find_package(Threads REQUIRED)
+find_package(meshoptimizer CONFIG REQUIRED)
+galley_find_c_library(zstd zstd.h)
+galley_find_c_library(xxhash xxhash.h)
