@@ -1,0 +1,1 @@
+target_sources(galley_pipeline PRIVATE material_writer.cpp property_writer.cpp)

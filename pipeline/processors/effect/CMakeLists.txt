@@ -1,0 +1,1 @@
+target_sources(galley_pipeline PRIVATE compiled_effect_content.cpp)

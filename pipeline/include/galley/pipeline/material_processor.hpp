@@ -31,15 +31,22 @@ struct ModelMaterialContent {
     [[nodiscard]] bool draws_like(const ModelMaterialContent& other) const;
 };
 
+struct TextureRule {
+    /// Empty clears the slot.
+    std::string file;
+    /// None leaves it to a stock slot, or else to the image's own settings.
+    std::optional<TextureUsage> usage;
+};
+
 /// One `[[rule.material]]`. Its paths start at the content root.
 struct MaterialRule {
-    /// A glob on the material's name.
+    /// The material's name, in which `*` stands for any text and `?` for one byte.
     std::string name = "*";
     /// An empty path takes the effect away.
     std::optional<std::string> effect;
     OpaqueData parameters;
-    /// By slot. An empty path clears the slot.
-    std::map<std::string, std::string, std::less<>> textures;
+    /// By slot.
+    std::map<std::string, TextureRule, std::less<>> textures;
 };
 
 enum class MissingTextures : std::uint8_t { error, warn };

@@ -8,6 +8,7 @@
 #include <galley/format/property.hpp>
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -49,6 +50,12 @@ struct EffectParameter {
     std::uint32_t row_stride = 4;
     std::uint32_t column_stride = 0;
     std::uint32_t element_stride = 0;
+
+    /// Whether `count` scalars make up one or more of its elements, whole.
+    [[nodiscard]] constexpr bool takes(std::size_t count) const noexcept {
+        const std::size_t each = std::size_t{rows} * columns;
+        return count != 0 && count % each == 0 && count / each <= elements;
+    }
 
     bool operator==(const EffectParameter&) const = default;
     void serialize(auto& archive) {
