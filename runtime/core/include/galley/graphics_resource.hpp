@@ -1,0 +1,63 @@
+#pragma once
+
+#include <galley/detail/link.hpp>
+#include <galley/device.hpp>
+#include <galley/lifecycle.hpp>
+#include <galley/result.hpp>
+
+#include <cstdint>
+
+namespace galley {
+
+class Asset;
+
+namespace detail {
+class Residency;
+struct Storage;
+}  // namespace detail
+
+/// Something that has objects on the device. A subclass says how to make and free them, and the
+/// `DeviceContext` decides when. Only for the device's thread.
+class GraphicsResource : private detail::Link {
+public:
+    [[nodiscard]] ResourcePool pool() const noexcept;
+    /// Whether all of it is on the device now.
+    [[nodiscard]] bool is_resident() const noexcept { return state_ == State::resident; }
+    /// True for good once a resource of the `device` pool has lost its device.
+    [[nodiscard]] bool is_lost() const noexcept { return state_ == State::lost; }
+
+protected:
+    GraphicsResource() noexcept = default;
+    ~GraphicsResource() = default;
+
+    /// Call before handing out a handle. Brings the resource to the device if it is not there, and
+    /// keeps it there until the context's next `update`.
+    Result<> use() noexcept;
+
+    /// Makes the device's objects. A failure must leave none.
+    virtual Result<> create_objects(Device& device) noexcept = 0;
+    /// Called after `create_objects` until it returns true. It writes more of the contents, at
+    /// least one piece, and takes the bytes written off `allowance`.
+    virtual Result<bool> fill_objects(Device& device, std::uint64_t& allowance) noexcept;
+    virtual void destroy_objects(Device& device) noexcept = 0;
+    /// What it counts for in the budget; the same all its life. With 0 it is never evicted.
+    [[nodiscard]] virtual std::uint64_t device_size() const noexcept { return 0; }
+    /// Its share of `Asset::verify`.
+    virtual Result<> verify_contents() const noexcept { return {}; }
+
+    [[nodiscard]] detail::Storage& storage() const noexcept { return *storage_; }
+    /// The device, if the resource is wholly on it. One that is half uploaded starts again.
+    [[nodiscard]] Device* device_for_write() noexcept;
+
+private:
+    friend detail::Residency;
+    friend detail::Storage;
+
+    enum class State : std::uint8_t { absent, filling, resident, evicted, lost };
+
+    detail::Storage* storage_ = nullptr;
+    GraphicsResource* sibling_ = nullptr;
+    State state_ = State::absent;
+};
+
+}  // namespace galley
