@@ -2,6 +2,7 @@ add_library(galley_runtime STATIC
   allocator.cpp
   device.cpp
   result.cpp
+  vertex_input.cpp
 )
 add_library(galley::runtime ALIAS galley_runtime)
 target_include_directories(galley_runtime PUBLIC

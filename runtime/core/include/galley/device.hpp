@@ -51,6 +51,12 @@ inline constexpr Error device_lost{ErrorCode::device_lost, "the device is lost"}
 inline constexpr Error out_of_device_memory{ErrorCode::out_of_device_memory,
                                             "out of device memory"};
 
+inline constexpr Error texture_too_large{
+    ErrorCode::unsupported,
+    "the texture is too large for the device; cook it with a smaller max_size"};
+inline constexpr Error missing_cube_arrays{ErrorCode::unsupported,
+                                           "the device lacks arrays of cube textures"};
+
 /// The error for a device that lacks `format`. It names the format and what to cook instead.
 [[nodiscard]] Error missing_format_error(format::PixelFormat format) noexcept;
 
