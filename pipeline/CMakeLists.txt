@@ -24,6 +24,7 @@ target_link_libraries(galley_pipeline
 add_subdirectory(api)
 add_subdirectory(dom)
 add_subdirectory(importers/assimp)
+add_subdirectory(importers/common)
 add_subdirectory(importers/fbx)
 add_subdirectory(importers/gltf)
 add_subdirectory(importers/image)
