@@ -104,6 +104,8 @@ struct TextureDescription {
     std::uint32_t layers = 1;
     /// Red, green and blue carry the sRGB curve.
     bool srgb = false;
+    /// Red, green and blue are colour in linear light, as in an HDR image, and not other data.
+    bool linear_color = false;
     /// Colour was multiplied by alpha, in linear light.
     bool premultiplied = false;
     /// Red and green hold a unit vector's X and Y as `v * 0.5 + 0.5`. Blue may be missing, so a
@@ -148,7 +150,8 @@ struct TextureDescription {
 
     bool operator==(const TextureDescription&) const = default;
     void serialize(auto& archive) {
-        archive(format, width, height, mips, faces, layers, srgb, premultiplied, normal_map);
+        archive(format, width, height, mips, faces, layers, srgb, linear_color, premultiplied,
+                normal_map);
     }
 };
 
