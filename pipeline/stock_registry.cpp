@@ -1,6 +1,8 @@
 #include <galley/pipeline/registry.hpp>
 
+#include <galley/pipeline/image_importer.hpp>
 #include <galley/pipeline/material_processor.hpp>
+#include <galley/pipeline/texture_processor.hpp>
 
 #include "importers/gltf/gltf_importer.hpp"
 #include "importers/obj/obj_importer.hpp"
@@ -12,6 +14,11 @@ Registry stock_registry() {
     registry.add_importer<GltfImporter>();
     registry.add_importer<ObjImporter>();
     registry.add_processor<MaterialProcessor>();
+    registry.add_importer<ImageImporter>();
+    registry.add_question(
+        {HasAlphaQuestion::name, HasAlphaQuestion::version, HasAlphaQuestion::answer});
+    registry.add_processor<TextureProcessor>();
+    registry.add_writer<TextureWriter>();
     return registry;
 }
 

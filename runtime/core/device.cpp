@@ -20,6 +20,7 @@ Error missing_format_error(format::PixelFormat format) noexcept {
         "the device lacks the format astc4x4; cook with --target desktop",
         "the device lacks the format astc6x6; cook with --target desktop",
         "the device lacks the format astc8x8; cook with --target desktop",
+        "the device lacks the format rgba32f",
     };
     static_assert(causes.back() != nullptr);
     return {ErrorCode::unsupported, causes[static_cast<std::size_t>(format)]};

@@ -40,6 +40,7 @@ constexpr std::array<NativeFormat, format::pixel_formats.size()> native_formats{
     {GL_COMPRESSED_RGBA_ASTC_4x4_KHR, GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4_KHR},
     {GL_COMPRESSED_RGBA_ASTC_6x6_KHR, GL_COMPRESSED_SRGB8_ALPHA8_ASTC_6x6_KHR},
     {GL_COMPRESSED_RGBA_ASTC_8x8_KHR, GL_COMPRESSED_SRGB8_ALPHA8_ASTC_8x8_KHR},
+    {GL_RGBA32F, 0, GL_FLOAT},
 }};
 static_assert(native_formats.back().linear != 0);
 
@@ -124,6 +125,7 @@ bool has_format(const Context& gl, PixelFormat format, bool srgb) noexcept {
     using enum PixelFormat;
     switch (format) {
         case rgba8:
+        case rgba32f:
         case rgba16f: return true;
         case rgba16: return gl.norm16;
         case bc1:

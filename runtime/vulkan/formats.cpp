@@ -33,6 +33,7 @@ VkFormat vulkan_format(format::PixelFormat format, bool srgb) noexcept {
         {VK_FORMAT_ASTC_4x4_UNORM_BLOCK, VK_FORMAT_ASTC_4x4_SRGB_BLOCK},
         {VK_FORMAT_ASTC_6x6_UNORM_BLOCK, VK_FORMAT_ASTC_6x6_SRGB_BLOCK},
         {VK_FORMAT_ASTC_8x8_UNORM_BLOCK, VK_FORMAT_ASTC_8x8_SRGB_BLOCK},
+        {VK_FORMAT_R32G32B32A32_SFLOAT},
     }};
     static_assert(formats.back()[0] != VK_FORMAT_UNDEFINED);
     return formats[static_cast<std::size_t>(format)][srgb];

@@ -13,6 +13,9 @@ struct FormatCode {
     std::uint32_t linear = 0;
     std::uint32_t srgb = 0;
 
+    [[nodiscard]] constexpr std::uint32_t choose(bool is_srgb) const {
+        return is_srgb ? srgb : linear;
+    }
     [[nodiscard]] constexpr bool matches(std::uint64_t code) const {
         return code != 0 && (code == linear || code == srgb);
     }
@@ -39,6 +42,11 @@ inline constexpr std::array<FormatCodes, format::pixel_formats.size()> format_co
     {{}, {157, 158}},        // astc4x4
     {{}, {165, 166}},        // astc6x6
     {{}, {171, 172}},        // astc8x8
+    {{2}, {109}},            // rgba32f
 }};
+
+constexpr const FormatCodes& codes_of(format::PixelFormat format) {
+    return format_codes[static_cast<std::size_t>(format)];
+}
 
 }  // namespace galley::pipeline::image

@@ -38,7 +38,6 @@ constexpr auto aliases = std::to_array<Alias>({
     {{{41}, {100}}, plain_channels(float32, 1)},
     {{{16}, {103}}, plain_channels(float32, 2)},
     {{{6}, {106}}, plain_channels(float32, 3)},
-    {{{2}, {109}}, plain_channels(float32, 4)},
 
     {{{87, 91}, {44, 50}}, packed_channels(4, {{{16, 8}, {8, 8}, {0, 8}, {24, 8}}})},
     {{{88, 93}, {}}, packed_channels(4, {{{16, 8}, {8, 8}, {0, 8}}})},

@@ -1,5 +1,6 @@
 #include "alpha.hpp"
 #include "compression.hpp"
+#include "normal_map.hpp"
 #include "resample.hpp"
 
 #include <galley/pipeline/texture_processor.hpp>
@@ -72,20 +73,24 @@ bool can_pass_through(const TextureContent& texture, const TextureSettings& sett
            wanted_size(size_of(shape), settings) == size_of(shape);
 }
 
+bool is_hdr(PixelFormat format) {
+    return format == PixelFormat::rgba32f ||
+           codecs::uncompressed_form(format) == PixelFormat::rgba16f;
+}
+
 bool is_opaque_grey(Texel texel) {
     return texel[0] == texel[1] && texel[0] == texel[2] && texel[3] == 1;
 }
 bool suits_bc6h(Texel texel) {
     return std::min({texel[0], texel[1], texel[2]}) >= 0 && texel[3] == 1;
 }
-bool lacks_blue(Texel texel) { return texel[2] == 0; }
 
 PixelFormat automatic_format(TextureContent& texture, TextureUsage usage, Target target) {
     using enum PixelFormat;
     const PixelFormat source = texture.description.format;
     const bool desktop = target == Target::desktop;
     if (usage == TextureUsage::normal) return desktop ? bc5 : astc4x4;
-    if (source == rgba16f) return desktop && all_texels(texture, suits_bc6h) ? bc6h : rgba16f;
+    if (is_hdr(source)) return desktop && all_texels(texture, suits_bc6h) ? bc6h : rgba16f;
     if (source == rgba16 && usage == TextureUsage::data) return rgba16;
     if (!desktop) return astc6x6;
     return usage == TextureUsage::data && all_texels(texture, is_opaque_grey) ? bc4 : rgba8;
@@ -93,9 +98,8 @@ PixelFormat automatic_format(TextureContent& texture, TextureUsage usage, Target
 
 /// Whether the values are light whose curve is known, and stay so in `format`.
 bool is_color(const TextureDescription& source, TextureUsage usage, PixelFormat format) {
-    const bool hdr = codecs::uncompressed_form(source.format) == PixelFormat::rgba16f;
-    return usage == TextureUsage::color && (source.srgb || hdr) && format != PixelFormat::bc4 &&
-           format != PixelFormat::bc5;
+    return usage == TextureUsage::color && (source.srgb || is_hdr(source.format)) &&
+           format != PixelFormat::bc4 && format != PixelFormat::bc5;
 }
 
 /// `source` with the flags that it has once it is cooked to `format`.
@@ -105,14 +109,6 @@ TextureDescription with_meaning(TextureDescription source, TextureUsage usage, P
     source.linear_color = color && !source.srgb;
     source.normal_map = usage == TextureUsage::normal;
     return source;
-}
-
-void restore_normal_z(TextureContent& texture) {
-    for_each_picture(texture, [](const Picture& picture) {
-        change_rows(picture.as_numbers(), [](std::span<Texel> row, std::size_t /*y*/) {
-            std::ranges::transform(row, row.begin(), codecs::with_normal_z);
-        });
-    });
 }
 
 Blend blend_for(const TextureDescription& shape, const TextureSettings& settings) {
@@ -153,7 +149,7 @@ void generate_mips(TextureContent& texture, Blend blend) {
 TextureContent prepare(TextureContent texture, const TextureSettings& settings,
                        PixelFormat format) {
     const Blend blend = blend_for(texture.description, settings);
-    if (blend == Blend::normals && all_texels(texture, lacks_blue)) restore_normal_z(texture);
+    if (blend == Blend::normals) complete_normals(texture);
 
     TextureDescription shape = with_meaning(texture.description, settings.usage, format);
     const Size size = wanted_size(size_of(shape), settings);

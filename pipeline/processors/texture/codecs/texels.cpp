@@ -111,13 +111,15 @@ void store_unorm(std::span<const Texel> texels, std::span<std::byte> bytes) {
                         [](Texel texel) { return to_steps(texel, Texel{} + largest<Channel>); });
 }
 
+Texel from_floats(Stored<float> values) {
+    std::ranges::replace_if(values, [](float value) { return std::isnan(value); }, 0.0F);
+    return clamp(std::bit_cast<Texel>(values), -largest_half, largest_half);
+}
+
 Texel from_halves(const Stored<std::uint16_t>& halves) {
-    Texel texel{};
-    for (int i = 0; i < 4; ++i) {
-        const float value = glm::unpackHalf2x16(halves[i]).x;
-        texel[i] = std::isnan(value) ? 0 : value;
-    }
-    return clamp(texel, -largest_half, largest_half);
+    Stored<float> values;
+    for (int i = 0; i < 4; ++i) values[i] = glm::unpackHalf2x16(halves[i]).x;
+    return from_floats(values);
 }
 
 Integers to_halves(Texel texel) {
@@ -135,13 +137,17 @@ void load_texels(TexelFormat from, std::span<const std::byte> bytes, std::span<T
         load_unorm<std::uint8_t>(from.srgb, bytes, texels);
     } else if (from.format == PixelFormat::rgba16) {
         load_unorm<std::uint16_t>(from.srgb, bytes, texels);
-    } else {
+    } else if (from.format == PixelFormat::rgba16f) {
         load_each<std::uint16_t>(bytes, texels, from_halves);
+    } else {
+        load_each<float>(bytes, texels, from_floats);
     }
 }
 
 void store_texels(std::span<const Texel> texels, TexelFormat to, std::span<std::byte> bytes) {
-    if (to.format == PixelFormat::rgba16f) {
+    if (to.format == PixelFormat::rgba32f) {
+        std::memcpy(bytes.data(), texels.data(), texels.size_bytes());
+    } else if (to.format == PixelFormat::rgba16f) {
         store_each<std::uint16_t>(texels, bytes, to_halves);
     } else if (to.format == PixelFormat::rgba16) {
         store_unorm<std::uint16_t>(texels, bytes);

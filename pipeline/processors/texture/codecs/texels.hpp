@@ -14,7 +14,7 @@ using format::PixelFormat;
 using Texel = float __attribute__((vector_size(16)));
 
 struct TexelFormat {
-    /// `rgba8`, `rgba16` or `rgba16f`.
+    /// An uncompressed one.
     PixelFormat format = PixelFormat::rgba8;
     /// Whether loading takes the sRGB curve off colour, and storing puts it on.
     bool srgb = false;
@@ -22,7 +22,7 @@ struct TexelFormat {
     bool operator==(const TexelFormat&) const = default;
 };
 
-/// Every loaded value is finite.
+/// Every loaded value is in the range of a half float.
 void load_texels(TexelFormat from, std::span<const std::byte> bytes, std::span<Texel> texels);
 
 /// Clamps to the format's range and rounds to the nearest. Only `rgba8` can be stored as sRGB.

@@ -33,8 +33,10 @@ enum class PixelFormat : std::uint8_t {
     astc4x4,
     astc6x6,
     astc8x8,
+    /// For data that a shader fetches without filtering.
+    rgba32f,
 };
-constexpr bool is_known(PixelFormat value) noexcept { return value <= PixelFormat::astc8x8; }
+constexpr bool is_known(PixelFormat value) noexcept { return value <= PixelFormat::rgba32f; }
 
 enum class FormatFamily : std::uint8_t { uncompressed, bc, astc };
 
@@ -49,7 +51,7 @@ struct PixelFormatInfo {
 };
 
 /// In the order of `PixelFormat`.
-inline constexpr std::array<PixelFormatInfo, 14> pixel_formats{{
+inline constexpr std::array<PixelFormatInfo, 15> pixel_formats{{
     {"rgba8", FormatFamily::uncompressed, 1, 4, true},
     {"rgba16", FormatFamily::uncompressed, 1, 8, false},
     {"rgba16f", FormatFamily::uncompressed, 1, 8, false},
@@ -64,6 +66,7 @@ inline constexpr std::array<PixelFormatInfo, 14> pixel_formats{{
     {"astc4x4", FormatFamily::astc, 4, 16, true},
     {"astc6x6", FormatFamily::astc, 6, 16, true},
     {"astc8x8", FormatFamily::astc, 8, 16, true},
+    {"rgba32f", FormatFamily::uncompressed, 1, 16, false},
 }};
 
 constexpr const PixelFormatInfo& info(PixelFormat format) noexcept {
