@@ -3,9 +3,14 @@
 #include <galley/pipeline/image_importer.hpp>
 #include <galley/pipeline/material_processor.hpp>
 #include <galley/pipeline/texture_processor.hpp>
+#include <galley/pipeline/model_processor.hpp>
 
 #include "importers/gltf/gltf_importer.hpp"
 #include "importers/obj/obj_importer.hpp"
+#include "writer/model_writer.hpp"
+
+#include <meshoptimizer.h>
+#include <zstd.h>
 
 namespace galley::pipeline {
 
@@ -19,6 +24,10 @@ Registry stock_registry() {
         {HasAlphaQuestion::name, HasAlphaQuestion::version, HasAlphaQuestion::answer});
     registry.add_processor<TextureProcessor>();
     registry.add_writer<TextureWriter>();
+    registry.add_processor<ModelProcessor>();
+    registry.add_writer<ModelWriter>();
+    registry.add_library({"meshoptimizer", std::to_string(MESHOPTIMIZER_VERSION)});
+    registry.add_library({"zstd", ZSTD_versionString()});
     return registry;
 }
 

@@ -1,0 +1,13 @@
+target_sources(galley_pipeline PRIVATE
+  bounds.cpp
+  fixed_layout.cpp
+  flatten.cpp
+  levels_of_detail.cpp
+  meshlets.cpp
+  model_assembly.cpp
+  model_processor.cpp
+  model_settings.cpp
+  position_grid.cpp
+  scene_cleanup.cpp
+  vertex_packing.cpp
+  vertex_plan.cpp)

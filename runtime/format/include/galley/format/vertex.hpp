@@ -26,6 +26,9 @@ constexpr std::uint32_t size_of(ComponentType type) noexcept {
     return type == unorm8 || type == snorm8 || type == uint8 ? 1 : 2;
 }
 
+/// Whether a shader reads the components as integers.
+constexpr bool is_integer(ComponentType type) noexcept { return type >= ComponentType::uint8; }
+
 /// The formats that OpenGL ES 3.0 and every Vulkan device can fetch.
 enum class VertexFormat : std::uint8_t {
     float32,

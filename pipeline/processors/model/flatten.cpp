@@ -1,0 +1,179 @@
+#include "processors/model/flatten.hpp"
+
+#include <galley/pipeline/limits.hpp>
+#include <galley/pipeline/mesh_helpers.hpp>
+
+#include "processors/model/scene_cleanup.hpp"
+#include "processors/model/vertex_plan.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <map>
+#include <set>
+
+namespace galley::pipeline {
+
+namespace {
+
+/// Gives `values` a default for each vertex that it lacks, up to `count`.
+void pad(VertexChannel& values, std::size_t count) {
+    const glm::vec4 fallback = default_value(values.name);
+    std::size_t at = values.data.size();
+    values.data.resize(count * values.stride());
+    for (; at < values.data.size(); at += values.stride())
+        std::memcpy(&values.data[at], &fallback, values.stride());
+}
+
+void append(GeometryContent& whole, const GeometryContent& piece, std::uint32_t first_position) {
+    VertexContent& vertices = whole.vertices;
+    const auto first_vertex = static_cast<std::uint32_t>(vertices.size());
+    for (const VertexChannel& values : piece.vertices.channels) {
+        if (vertices.find(values.name) == nullptr)
+            vertices.channels.push_back({values.name, values.type});
+        VertexChannel& merged = *vertices.find(values.name);
+        merged.expect_type(values.type);
+        pad(merged, first_vertex);
+        merged.data.insert(merged.data.end(), values.data.begin(), values.data.end());
+    }
+    for (const std::uint32_t position : piece.vertices.position_indices) {
+        vertices.position_indices.push_back(first_position + position);
+    }
+    for (VertexChannel& values : vertices.channels) pad(values, vertices.size());
+    for (const std::uint32_t vertex : piece.indices) whole.indices.push_back(first_vertex + vertex);
+}
+
+struct MergedMesh {
+    MeshContent mesh;
+    std::map<MaterialId, std::size_t> geometry_by_material;
+
+    void add(MeshContent piece, const glm::dmat4& transform) {
+        transform_mesh(piece, transform);
+        const auto first_position = static_cast<std::uint32_t>(mesh.positions.size());
+        mesh.positions.insert(mesh.positions.end(), piece.positions.begin(), piece.positions.end());
+        for (const GeometryContent& geometry : piece.geometries) {
+            const auto [entry, is_new] =
+                geometry_by_material.try_emplace(*geometry.material, mesh.geometries.size());
+            if (is_new) mesh.geometries.push_back({.material = geometry.material});
+            append(mesh.geometries[entry->second], geometry, first_position);
+        }
+    }
+};
+
+bool has_rigid_mesh(const SceneContent& scene, const NodeContent& node) {
+    return node.mesh && !node.skin && scene[*node.mesh].morph_targets.empty();
+}
+
+std::vector<bool> movable_nodes(const SceneContent& scene, std::span<const std::string> keep_nodes,
+                                BuildContext& context) {
+    std::vector<bool> movable(scene.nodes.size());
+    for (const AnimationContent& clip : scene.animations) {
+        for (const AnimationChannel& keys : clip.channels) movable[index_of(keys.node)] = true;
+    }
+    for (const SkinContent& skin : scene.skins) {
+        for (const BoneContent& joint : skin.joints) movable[index_of(joint.node)] = true;
+    }
+    const std::set<std::string_view> wanted(keep_nodes.begin(), keep_nodes.end());
+    std::set<std::string_view> unmatched = wanted;
+    for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+        if (!wanted.contains(scene.nodes[i].name)) continue;
+        movable[i] = true;
+        unmatched.erase(scene.nodes[i].name);
+    }
+    // One rule may list the nodes of many models, so a name that matches none of them is no error.
+    if (!wanted.empty() && unmatched.size() == wanted.size()) {
+        context.warn({}, fmt::format("`keep_nodes` names none of this model's nodes, such as `{}`",
+                                     *wanted.begin()));
+    }
+    return movable;
+}
+
+void check_size(const SceneContent& scene) {
+    std::uint64_t triangles = 0;
+    std::uint64_t vertices = 0;
+    for (const NodeContent& node : scene.nodes) {
+        if (!has_rigid_mesh(scene, node)) continue;
+        for (const GeometryContent& geometry : scene[*node.mesh].geometries) {
+            triangles += geometry.indices.size() / 3;
+            vertices += geometry.vertices.size();
+        }
+        if (triangles > limits::triangles || vertices > limits::vertices) {
+            throw ContentError(fmt::format(
+                "`flatten` would copy instances into more than {} triangles or vertices",
+                limits::triangles));
+        }
+    }
+}
+
+/// The merged meshes by the node that they follow; none stands for the scene itself.
+std::map<std::optional<NodeId>, MergedMesh> bake_meshes(SceneContent& scene,
+                                                        const std::vector<bool>& movable) {
+    struct Placement {
+        std::optional<NodeId> anchor;
+        glm::dmat4 transform{1};
+    };
+    std::map<std::optional<NodeId>, MergedMesh> merged;
+    std::vector<Placement> placements(scene.nodes.size());
+    for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+        NodeContent& node = scene.nodes[i];
+        Placement& placement = placements[i];
+        if (movable[i]) {
+            placement.anchor = id_at<NodeId>(i);
+        } else {
+            if (node.parent) placement = placements[index_of(*node.parent)];
+            placement.transform *= node.transform.matrix();
+        }
+        if (!has_rigid_mesh(scene, node)) continue;
+        merged[placement.anchor].add(scene[*node.mesh], placement.transform);
+        node.mesh.reset();
+    }
+    return merged;
+}
+
+void attach(SceneContent& scene, std::optional<NodeId> anchor, MeshContent mesh) {
+    mesh.name = anchor ? scene[*anchor].name : "flattened";
+    mesh.identity.object = mesh.name;
+    if (!anchor || scene[*anchor].mesh)
+        anchor = scene.add_node(anchor ? mesh.name + ".flattened" : mesh.name, anchor);
+    scene[*anchor].mesh = scene.add(std::move(mesh));
+}
+
+void remove_idle_nodes(SceneContent& scene, std::vector<bool> stays) {
+    stays.resize(scene.nodes.size());
+    for (std::size_t i = scene.nodes.size(); i-- > 0;) {
+        const NodeContent& node = scene.nodes[i];
+        if (node.mesh || !node.opaque_data.empty()) stays[i] = true;
+        if (stays[i] && node.parent) stays[index_of(*node.parent)] = true;
+    }
+
+    std::vector<NodeContent> nodes = std::exchange(scene.nodes, {});
+    std::vector<NodeId> moved(nodes.size());
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        if (!stays[i]) continue;
+        NodeContent& node = nodes[i];
+        if (node.parent) node.parent = moved[index_of(*node.parent)];
+        node.children.clear();
+        moved[i] = scene.add_node({}, node.parent);
+        scene[moved[i]] = std::move(node);
+    }
+    for (AnimationContent& clip : scene.animations) {
+        for (AnimationChannel& keys : clip.channels) keys.node = moved[index_of(keys.node)];
+    }
+    for (SkinContent& skin : scene.skins) {
+        for (BoneContent& joint : skin.joints) joint.node = moved[index_of(joint.node)];
+    }
+}
+
+}  // namespace
+
+void flatten_scene(SceneContent& scene, std::span<const std::string> keep_nodes,
+                   BuildContext& context) {
+    check_size(scene);
+    const std::vector<bool> movable = movable_nodes(scene, keep_nodes, context);
+    for (auto& [anchor, merged] : bake_meshes(scene, movable))
+        attach(scene, anchor, std::move(merged.mesh));
+    remove_idle_nodes(scene, movable);
+    remove_unused_meshes(scene);
+}
+
+}  // namespace galley::pipeline
