@@ -1,0 +1,47 @@
+#include "processors/animation/clip_rig.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace galley::pipeline::animation {
+
+std::vector<RigBone> rig_of(const SceneContent& scene, const ModelShape& shape,
+                            std::span<const Curve> curves) {
+    std::unordered_map<NodeId, std::uint32_t> places;
+    std::vector<NodeId> nodes;
+    for (const Curve& curve : curves) {
+        if (curve.property == TrackProperty::morph_weight) continue;
+        for (std::optional node = curve.node; node && places.try_emplace(*node).second;
+             node = scene[*node].parent) {
+            nodes.push_back(*node);
+        }
+    }
+    std::ranges::sort(nodes);
+    std::vector<RigBone> rig;
+    rig.reserve(nodes.size());
+    for (const NodeId node : nodes) {
+        const auto& parent = scene[node].parent;
+        places[node] = static_cast<std::uint32_t>(rig.size());
+        rig.push_back({node, parent ? places[*parent] : format::no_index, &scene[node].transform});
+    }
+    for (const Curve& curve : curves) {
+        if (curve.property == TrackProperty::morph_weight) continue;
+        rig[places[curve.node]].curves[static_cast<std::size_t>(curve.property)] = &curve;
+    }
+
+    std::vector<bool> moves(rig.size());
+    for (std::size_t i = 0; i < rig.size(); ++i) {
+        RigBone& bone = rig[i];
+        moves[i] = bone.curves != decltype(bone.curves){} ||
+                   (bone.parent != format::no_index && moves[bone.parent]);
+        if (!moves[i]) continue;
+        bone.cargo = shape.nodes[index_of(bone.node)].own;
+        for (const NodeId child : scene[bone.node].children) {
+            if (places.contains(child)) continue;
+            bone.cargo.add(shape.nodes[index_of(child)].branch, scene[child].transform);
+        }
+    }
+    return rig;
+}
+
+}  // namespace galley::pipeline::animation

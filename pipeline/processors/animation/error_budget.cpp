@@ -1,0 +1,210 @@
+// A track's error moves a vertex by at most the error times the track's lever, and the moves of all
+// the tracks above a vertex add up. Bits grow with the logarithm of precision, so the fewest are
+// spent when each track takes, of what its ancestors have left, its share of the keys in its
+// branch.
+#include "processors/animation/error_budget.hpp"
+
+#include "processors/animation/morph_targets.hpp"
+
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace galley::pipeline::animation {
+
+namespace {
+
+/// Games hang things on bones, and light falls on the smallest ones, so each bone is taken to carry
+/// a vertex this part of the model's size away.
+constexpr float least_lever = 0.1F;
+
+/// A curve that strays by no more than this part of what is left is not worth its keys.
+constexpr float negligible = 1.0F / 32;
+
+/// How much farther a unit quaternion of the curve can be off between two keys than at them.
+float leverage_between_keys(const Curve& curve) {
+    if (curve.interpolation == Interpolation::step) return 1;
+    float least = 1;
+    for (std::size_t key = 1; key < curve.times.size(); ++key) {
+        if (!curve.is_cubic()) {
+            least = std::min(least, (1 + glm::dot(curve.values[key - 1], curve.values[key])) / 2);
+            continue;
+        }
+        const Hermite segment = curve.hermite(key - 1, key);
+        for (int part = 0; part <= 16 && segment.seconds > 0; ++part) {
+            const Value value =
+                segment.at(segment.start + segment.seconds * static_cast<float>(part) / 16);
+            least = std::min(least, glm::dot(value, value) * 0.9F);
+        }
+    }
+    return 1 / std::sqrt(std::max(least, 1e-6F));
+}
+
+/// A curve's claim on the budget.
+struct Claim {
+    Claim() = default;
+    Claim(const Curve& keys, const Value& rest_value, float lever_length, float budget)
+        : curve(&keys), rest(rest_value), lever(lever_length) {
+        const Value& first = keys.values.front();
+        const bool flipped = keys.is_rotation() && glm::dot(first, rest) < 0;
+        from_rest = keys.farthest_from(flipped ? -rest : rest) * lever;
+        from_first = keys.farthest_from(first) * lever;
+        if (from_first > budget * negligible) {
+            weight = static_cast<float>(keys.times.size());
+        } else {
+            weight = from_rest > budget * negligible ? 1 : negligible;
+        }
+    }
+
+    /// Fits the curve to its part of `left`, which it shares with claims that weigh `total`, and
+    /// takes itself out of both.
+    FittedTrack settle(float& left, float& total) const {
+        const float share = left * weight / std::max(total, weight);
+        FittedTrack track{.property = curve->property};
+        float spent = from_rest;
+        if (from_rest > std::max(share, left * negligible)) {
+            const bool is_still = from_first <= std::max(share / 2, left * negligible);
+            const float rounding = std::max(share - from_first, share / 2);
+            track = is_still
+                        ? fit_constant(*curve, rest, std::min(rounding, left - from_first) / lever)
+                        : fit_curve(*curve, rest, share / lever);
+            spent = track.error * lever;
+        }
+        left = std::max(left - spent, 0.0F);
+        total -= weight;
+        return track;
+    }
+
+    const Curve* curve = nullptr;
+    Value rest{};
+    float lever = 0;
+    /// How far the curve moves a vertex from where rest, or its first key, puts it.
+    float from_rest = 0;
+    float from_first = 0;
+    float weight = 0;
+};
+
+/// The extremes of one bone through a clip, and its claims.
+struct Reach {
+    float offset = 0;
+    float scale = 0;
+    float shear = 0;
+    /// Of the farthest vertex below the bone, in the bone's own space.
+    float radius = 0;
+    /// The most that the bone's absolute transform lengthens a vector.
+    float stretch = 1;
+    std::array<Claim, 4> claims;
+    /// Of the claims of the bone and all below it.
+    float weight = 0;
+    /// What the bone leaves to its children.
+    float left = 0;
+
+    [[nodiscard]] float own_stretch() const { return scale * (1 + shear); }
+};
+
+Reach extremes_of(const RigBone& bone) {
+    const auto largest = [&](TrackProperty property, const auto& measure) {
+        const Curve* curve = bone.curves[static_cast<std::size_t>(property)];
+        if (curve == nullptr) return measure(value_of(*bone.rest, property));
+        float most = 0;
+        curve->visit_hull([&](const Value& value) { most = std::max(most, measure(value)); });
+        return most;
+    };
+    const auto length = [](const Value& value) { return glm::length(value); };
+    const auto longest_axis = [](const Value& value) { return stretch_of(value, glm::vec3(0)); };
+    return {.offset = largest(TrackProperty::translation, length),
+            .scale = largest(TrackProperty::scale, longest_axis),
+            .shear = largest(TrackProperty::shear, length),
+            .radius = bone.cargo.radius};
+}
+
+/// How far a vertex moves for each unit that a curve is off.
+float lever_of(const Curve& curve, const Reach& bone, float parent_stretch, float least) {
+    const float span = parent_stretch * bone.radius;
+    switch (curve.property) {
+        case TrackProperty::translation: return parent_stretch > 0 ? parent_stretch : 1;
+        case TrackProperty::rotation:
+            return 2 * std::max(span * bone.own_stretch(), least) * leverage_between_keys(curve);
+        case TrackProperty::scale:
+            return std::max(span * (1 + bone.shear), bone.scale > 0 ? least / bone.scale : least);
+        default: return std::max(span * bone.scale, least);
+    }
+}
+
+std::vector<Reach> stake_claims(std::span<const RigBone> rig, float size, float budget) {
+    std::vector<Reach> reaches;
+    reaches.reserve(rig.size());
+    const auto stretch_above = [&](const RigBone& bone) {
+        return bone.parent == format::no_index ? 1 : reaches[bone.parent].stretch;
+    };
+    for (const RigBone& bone : rig) {
+        Reach& reach = reaches.emplace_back(extremes_of(bone));
+        reach.stretch = stretch_above(bone) * reach.own_stretch();
+    }
+    for (std::size_t i = rig.size(); i-- > 0;) {
+        Reach& reach = reaches[i];
+        for (std::size_t slot = 0; slot < bone_properties.size(); ++slot) {
+            const Curve* curve = rig[i].curves[slot];
+            if (curve == nullptr) continue;
+            const float lever = lever_of(*curve, reach, stretch_above(rig[i]), size * least_lever);
+            reach.claims[slot] = {*curve, value_of(*rig[i].rest, curve->property), lever, budget};
+            reach.weight += reach.claims[slot].weight;
+        }
+        if (rig[i].parent == format::no_index) continue;
+        Reach& parent = reaches[rig[i].parent];
+        parent.radius = std::max(parent.radius, reach.offset + reach.radius * reach.own_stretch());
+        parent.weight += reach.weight;
+    }
+    return reaches;
+}
+
+/// Fits the weights of one node, and returns what they spend.
+float fit_weights(const SceneContent& scene, const ModelShape& shape, std::span<const Curve> curves,
+                  float budget, std::span<FittedTrack> tracks) {
+    std::vector<Claim> claims;
+    claims.reserve(curves.size());
+    float total = 0;
+    for (const Curve& curve : curves) {
+        const float reach = shape.nodes[index_of(curve.node)].morph_reach[curve.morph_target];
+        const Value rest(rest_weight(scene, scene[curve.node], curve.morph_target), 0, 0, 0);
+        // The floor keeps a target that only turns normals, or that a game reads, within 1/25.
+        total += claims.emplace_back(curve, rest, std::max(reach, shape.size / 100), budget).weight;
+    }
+    float left = budget;
+    for (std::size_t i = 0; i < claims.size(); ++i) tracks[i] = claims[i].settle(left, total);
+    return budget - left;
+}
+
+}  // namespace
+
+std::vector<FittedTrack> fit_clip(const SceneContent& scene, const ModelShape& shape,
+                                  std::span<const Curve> curves, std::span<const RigBone> rig) {
+    std::vector<FittedTrack> tracks(curves.size());
+    const float budget = shape.size * clip_error;
+    float morph_error = 0;
+    auto first = std::ranges::find(curves, TrackProperty::morph_weight, &Curve::property);
+    while (first != curves.end()) {
+        const auto last = std::find_if(
+            first, curves.end(), [&](const Curve& curve) { return curve.node != first->node; });
+        const float spent =
+            fit_weights(scene, shape, {first, last}, rig.empty() ? budget : budget / 2,
+                        std::span(tracks).subspan(first - curves.begin()));
+        morph_error = std::max(morph_error, spent);
+        first = last;
+    }
+
+    std::vector<Reach> reaches = stake_claims(rig, shape.size, budget);
+    for (std::size_t i = 0; i < rig.size(); ++i) {
+        Reach& reach = reaches[i];
+        reach.left =
+            rig[i].parent == format::no_index ? budget - morph_error : reaches[rig[i].parent].left;
+        for (const Claim& claim : reach.claims) {
+            if (claim.curve == nullptr) continue;
+            tracks[claim.curve - curves.data()] = claim.settle(reach.left, reach.weight);
+        }
+    }
+    return tracks;
+}
+
+}  // namespace galley::pipeline::animation

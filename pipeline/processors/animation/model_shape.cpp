@@ -1,0 +1,321 @@
+#include "processors/animation/model_shape.hpp"
+
+#include "processors/animation/morph_targets.hpp"
+
+#include <galley/pipeline/parallel.hpp>
+
+#include <glm/geometric.hpp>
+#include <glm/gtc/quaternion.hpp>
+#include <glm/vector_relational.hpp>
+
+#include <array>
+#include <cmath>
+#include <map>
+#include <optional>
+
+namespace galley::pipeline::animation {
+
+namespace {
+
+constexpr float infinity = std::numeric_limits<float>::infinity();
+
+float largest_of(const glm::vec3& v) { return std::max({v.x, v.y, v.z}); }
+
+/// At least the factor by which `matrix` lengthens any vector, and just that if it keeps shapes.
+float stretch_of(const glm::mat3& matrix) {
+    const glm::mat3 squares = glm::transpose(matrix) * matrix;
+    return std::sqrt(
+        largest_of(glm::abs(squares[0]) + glm::abs(squares[1]) + glm::abs(squares[2])));
+}
+
+/// The least and the greatest that a weight gets.
+struct WeightRange {
+    float least = infinity;
+    float most = -infinity;
+
+    void add(float weight) {
+        least = std::min(least, weight);
+        most = std::max(most, weight);
+    }
+};
+
+/// What all the clips together do to the model.
+struct Extremes {
+    /// For each target of each mesh.
+    std::vector<std::vector<WeightRange>> weights;
+    /// The most that each node's absolute transform lengthens a vector.
+    std::vector<float> stretches;
+};
+
+Extremes find_extremes(const SceneContent& scene, std::span<const std::vector<Curve>> clips) {
+    Extremes extremes;
+    extremes.weights.resize(scene.meshes.size());
+    std::vector<std::array<glm::vec3, 2>> scales_and_shears;
+    scales_and_shears.reserve(scene.nodes.size());
+    for (const NodeContent& node : scene.nodes) {
+        scales_and_shears.push_back(
+            {glm::abs(node.transform.scale), glm::abs(node.transform.shear)});
+        if (!node.mesh) continue;
+        auto& ranges = extremes.weights[index_of(*node.mesh)];
+        ranges.resize(scene[*node.mesh].morph_targets.size());
+        for (std::size_t i = 0; i < ranges.size(); ++i) ranges[i].add(rest_weight(scene, node, i));
+    }
+    for (const std::vector<Curve>& clip : clips) {
+        for (const Curve& curve : clip) {
+            if (curve.property == TrackProperty::morph_weight) {
+                auto& range =
+                    extremes.weights[index_of(*scene[curve.node].mesh)][curve.morph_target];
+                curve.visit_hull([&](const Value& value) { range.add(value.x); });
+            } else if (curve.property >= TrackProperty::scale) {
+                glm::vec3& most = scales_and_shears[index_of(curve.node)]
+                                                   [curve.property == TrackProperty::shear ? 1 : 0];
+                curve.visit_hull(
+                    [&](const Value& value) { most = glm::max(most, glm::abs(glm::vec3(value))); });
+            }
+        }
+    }
+    extremes.stretches.reserve(scene.nodes.size());
+    for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+        const auto& parent = scene.nodes[i].parent;
+        extremes.stretches.push_back(
+            (parent ? extremes.stretches[index_of(*parent)] : 1) *
+            animation::stretch_of(scales_and_shears[i][0], scales_and_shears[i][1]));
+    }
+    return extremes;
+}
+
+/// What morphing does to the vertices of one row.
+struct RowOffsets {
+    Box range{glm::vec3(0), glm::vec3(0)};
+    /// With the weights of one node at rest.
+    glm::vec3 at_rest{0};
+};
+
+/// One mesh under one skin or none, as a node shows it.
+struct Showing {
+    const NodeContent* node = nullptr;
+    /// For each joint; or one, in the mesh's space.
+    std::vector<Cargo> cargoes;
+    /// The vertices at rest that lie farthest along each axis, either way.
+    std::optional<std::array<glm::vec3, 6>> outermost;
+
+    void add_at_rest(const glm::vec3& point) {
+        if (!outermost) outermost.emplace().fill(point);
+        for (int axis = 0; axis < 3; ++axis) {
+            if (point[axis] < (*outermost)[axis][axis]) (*outermost)[axis] = point;
+            if (point[axis] > (*outermost)[3 + axis][axis]) (*outermost)[3 + axis] = point;
+        }
+    }
+};
+
+std::vector<RowOffsets> row_offsets(const SceneContent& scene, const NodeContent& node,
+                                    std::span<const WeightRange> weights) {
+    std::vector<RowOffsets> rows(1);
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+        const MorphTargetContent& target = scene[*node.mesh].morph_targets[i];
+        if (target.rows.empty()) continue;
+        rows.resize(std::max<std::size_t>(rows.size(), target.rows.back() + 1));
+        const float at_rest = rest_weight(scene, node, i);
+        for (std::size_t entry = 0; entry < target.rows.size(); ++entry) {
+            const glm::vec3& delta = target.position_deltas[entry];
+            RowOffsets& row = rows[target.rows[entry]];
+            row.range.min += glm::min(delta * weights[i].least, delta * weights[i].most);
+            row.range.max += glm::max(delta * weights[i].least, delta * weights[i].most);
+            row.at_rest += delta * at_rest;
+        }
+    }
+    return rows;
+}
+
+void measure(Showing& showing, const SceneContent& scene, std::span<const WeightRange> weights,
+             std::span<const Affine> absolute) {
+    const NodeContent& node = *showing.node;
+    const MeshContent& mesh = scene[*node.mesh];
+    const std::vector<RowOffsets> offsets = row_offsets(scene, node, weights);
+    std::vector<Affine> binds;
+    std::vector<Affine> skinning;
+    if (node.skin) {
+        for (const BoneContent& joint : scene[*node.skin].joints) {
+            binds.emplace_back(joint.inverse_bind);
+            skinning.push_back(combine(absolute[index_of(joint.node)], binds.back()));
+        }
+    }
+    showing.cargoes.resize(node.skin ? binds.size() : 1);
+    for (const GeometryContent& geometry : mesh.geometries) {
+        const VertexContent& vertices = geometry.vertices;
+        const auto rows = vertices.get<std::uint32_t>(channel::morph_row);
+        const std::array joints{vertices.get<glm::uvec4>(channel::joints(0)),
+                                vertices.get<glm::uvec4>(channel::joints(1))};
+        const std::array shares{vertices.get<glm::vec4>(channel::weights(0)),
+                                vertices.get<glm::vec4>(channel::weights(1))};
+        const std::size_t influences = joints[1].empty() ? 4 : 8;
+        for (std::size_t vertex = 0; vertex < vertices.size(); ++vertex) {
+            const glm::vec3& position = mesh.positions[vertices.position_indices[vertex]];
+            const RowOffsets& offset = offsets[rows.empty() ? 0 : rows[vertex]];
+            const Box range{position + offset.range.min, position + offset.range.max};
+            if (!node.skin) {
+                showing.cargoes[0].add(range);
+                showing.add_at_rest(position + offset.at_rest);
+                continue;
+            }
+            glm::vec3 at_rest(0);
+            for (std::size_t i = 0; i < influences; ++i) {
+                const float share = shares[i / 4][vertex][static_cast<int>(i % 4)];
+                if (share == 0) break;
+                const std::uint32_t joint = joints[i / 4][vertex][static_cast<int>(i % 4)];
+                showing.cargoes[joint].add(range.transformed(binds[joint]));
+                at_rest += skinning[joint] * glm::vec4(position + offset.at_rest, 1) * share;
+            }
+            showing.add_at_rest(at_rest);
+        }
+    }
+}
+
+void merge(Cargo& cargo, const Cargo& other) {
+    cargo.box.add(other.box);
+    cargo.radius = std::max(cargo.radius, other.radius);
+}
+
+/// Hands a showing's vertices to the nodes that move them, and returns their greatest stretch.
+float distribute(const Showing& showing, std::size_t node, const SceneContent& scene,
+                 const Extremes& extremes, ModelShape& shape) {
+    if (!showing.node->skin) {
+        merge(shape.nodes[node].own, showing.cargoes[0]);
+        return extremes.stretches[node];
+    }
+    float stretch = 0;
+    const std::vector<BoneContent>& joints = scene[*showing.node->skin].joints;
+    for (std::size_t i = 0; i < joints.size(); ++i) {
+        if (showing.cargoes[i].box.empty()) continue;
+        merge(shape.nodes[index_of(joints[i].node)].own, showing.cargoes[i]);
+        stretch = std::max(stretch, extremes.stretches[index_of(joints[i].node)] *
+                                        stretch_of(glm::mat3(joints[i].inverse_bind)));
+    }
+    return stretch;
+}
+
+std::vector<float> longest_deltas(const MeshContent& mesh) {
+    std::vector<float> lengths(mesh.morph_targets.size());
+    for (std::size_t i = 0; i < lengths.size(); ++i) {
+        for (const glm::vec3& delta : mesh.morph_targets[i].position_deltas) {
+            lengths[i] = std::max(lengths[i], glm::length(delta));
+        }
+    }
+    return lengths;
+}
+
+/// Fills in each node's own cargo and morph reach. Returns a box within that of the model at rest.
+Box measure_meshes(const SceneContent& scene, const Extremes& extremes,
+                   std::span<const Affine> absolute, ModelShape& shape) {
+    std::map<std::pair<MeshId, std::optional<SkinId>>, std::size_t> places;
+    std::vector<Showing> showings;
+    for (const NodeContent& node : scene.nodes) {
+        if (node.mesh && places.try_emplace({*node.mesh, node.skin}, showings.size()).second) {
+            showings.push_back({&node});
+        }
+    }
+    std::vector<std::vector<float>> deltas(showings.size());
+    parallel_for(showings.size(), [&](std::size_t i) {
+        const MeshId mesh = *showings[i].node->mesh;
+        measure(showings[i], scene, extremes.weights[index_of(mesh)], absolute);
+        deltas[i] = longest_deltas(scene[mesh]);
+    });
+
+    Box inner;
+    for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+        const NodeContent& node = scene.nodes[i];
+        if (!node.mesh) continue;
+        const std::size_t place = places.at({*node.mesh, node.skin});
+        const Showing& showing = showings[place];
+        const float stretch = distribute(showing, i, scene, extremes, shape);
+        shape.nodes[i].morph_reach = deltas[place];
+        for (float& reach : shape.nodes[i].morph_reach) reach *= stretch;
+        if (!showing.outermost || node.morph_weights != showing.node->morph_weights) continue;
+        for (const glm::vec3& vertex : *showing.outermost) {
+            const glm::vec3 point = node.skin ? vertex : absolute[i] * glm::vec4(vertex, 1);
+            inner.add({point, point});
+        }
+    }
+    return inner;
+}
+
+}  // namespace
+
+Affine affine_of(const Transform& transform) {
+    const glm::mat3 axes = glm::mat3_cast(glm::normalize(transform.rotation));
+    const glm::vec3& lean = transform.shear;
+    const glm::vec3& size = transform.scale;
+    return {axes[0] * size.x, (axes[1] + axes[0] * lean.x) * size.y,
+            (axes[2] + axes[0] * lean.y + axes[1] * lean.z) * size.z, transform.translation};
+}
+
+Affine combine(const Affine& outer, const Affine& inner) {
+    const glm::mat3 linear(outer);
+    return {linear * inner[0], linear * inner[1], linear * inner[2], linear * inner[3] + outer[3]};
+}
+
+float stretch_of(const glm::vec3& scale, const glm::vec3& shear) {
+    return largest_of(glm::abs(scale)) * (1 + glm::length(shear));
+}
+
+float Box::extent() const { return empty() ? 0 : largest_of(max - min); }
+
+bool Box::holds(const Box& other) const {
+    return glm::all(glm::lessThanEqual(min, other.min)) &&
+           glm::all(glm::lessThanEqual(other.max, max));
+}
+
+Box Box::transformed(const Affine& matrix) const {
+    if (empty()) return {};
+    const glm::vec3 half = (max - min) * 0.5F;
+    const glm::vec3 center = matrix * glm::vec4(min + half, 1);
+    const glm::vec3 reach =
+        glm::abs(matrix[0]) * half.x + glm::abs(matrix[1]) * half.y + glm::abs(matrix[2]) * half.z;
+    if (!std::isfinite(center.x + center.y + center.z + reach.x + reach.y + reach.z)) {
+        return {glm::vec3(-infinity), glm::vec3(infinity)};
+    }
+    return {center - reach, center + reach};
+}
+
+void Cargo::add(const Box& vertices) {
+    box.add(vertices);
+    const glm::vec3 corner = glm::max(-vertices.min, vertices.max);
+    radius = std::max(radius, glm::length(corner));
+}
+
+void Cargo::add(const Cargo& child, const Transform& transform) {
+    const float reach = child.radius * stretch_of(transform.scale, transform.shear);
+    radius = std::max(radius, glm::length(transform.translation) + reach);
+    if (child.box.empty()) return;
+    // A box swells each time that it is turned, which the ball around the child puts a stop to.
+    const Box turned = child.box.transformed(affine_of(transform));
+    const Box ball = Box{transform.translation, transform.translation}.grown(reach * 1.0001F);
+    box.add({glm::max(turned.min, ball.min), glm::min(turned.max, ball.max)});
+}
+
+ModelShape measure_shape(const SceneContent& scene, std::span<const std::vector<Curve>> clips) {
+    ModelShape shape;
+    shape.nodes.resize(scene.nodes.size());
+    std::vector<Affine> absolute;
+    absolute.reserve(scene.nodes.size());
+    for (const glm::dmat4& matrix : absolute_transforms(scene))
+        absolute.emplace_back(glm::mat4(matrix));
+
+    const Box inner = measure_meshes(scene, find_extremes(scene, clips), absolute, shape);
+    Box origins;
+    for (std::size_t i = scene.nodes.size(); i-- > 0;) {
+        NodeShape& node = shape.nodes[i];
+        merge(node.branch, node.own);
+        if (const auto& parent = scene.nodes[i].parent) {
+            shape.nodes[index_of(*parent)].branch.add(node.branch, scene.nodes[i].transform);
+        }
+        shape.rest_box.add(node.own.box.transformed(absolute[i]));
+        origins.add({absolute[i][3], absolute[i][3]});
+    }
+    shape.size = (inner.empty() ? origins : inner).extent();
+    // A model that is a point at rest, as one that pops up is, gets the precision of a small one.
+    if (!std::isnormal(shape.size)) shape.size = 0.01F;
+    return shape;
+}
+
+}  // namespace galley::pipeline::animation

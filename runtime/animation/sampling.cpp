@@ -1,0 +1,159 @@
+// From clips to poses.
+#include "lanes.hpp"
+#include "pose_values.hpp"
+
+#include <galley/animation.hpp>
+#include <galley/format/clip_stream.hpp>
+
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+
+namespace galley {
+
+namespace {
+
+using namespace detail;
+using format::Interpolation;
+using format::TrackProperty;
+
+/// The last key but one at most, and else the last that is not after `time`, or the first.
+std::size_t key_before(std::span<const float> times, float time) noexcept {
+    std::size_t key = 0;
+    for (std::size_t count = times.size() - 1; count > 1; count -= count / 2) {
+        key = times[key + count / 2] <= time ? key + count / 2 : key;
+    }
+    return key;
+}
+
+/// `from` and `to` are unit quaternions that are at most 90 degrees apart as vectors.
+Lanes slerp(Lanes from, Lanes to, float amount) noexcept {
+    const Lanes shares = format::slerp_share(Lanes{1 - amount, amount}, dot(from, to));
+    return from * spread<0>(shares) + to * spread<1>(shares);
+}
+
+Lanes unit_rotation(Lanes rotation) noexcept {
+    format::Quaternion quaternion;
+    store4(quaternion.data(), rotation);
+    return load4(format::clip_stream::unit(quaternion).data());
+}
+
+/// `key` points at the in-tangent of the segment's first key.
+Lanes hermite(const float* key, std::size_t width, float seconds, float t) noexcept {
+    const Lanes from = load4(key + width);
+    const Lanes out = load4(key + 2 * width) * seconds;
+    const Lanes in = load4(key + 3 * width) * seconds;
+    const Lanes to = load4(key + 4 * width);
+    const float s = 1 - t;
+    const float eased = t * t * (3 - 2 * t);
+    return from * (1 - eased) + to * eased + (out * s - in * t) * (s * t);
+}
+
+/// Lanes past `Width` hold nothing of use.
+template <std::size_t Width>
+Lanes value_at(const Track& track, float time) noexcept {
+    if (track.times.size() == 1) return load4(track.first_value);
+    const std::size_t key = key_before(track.times, time);
+    const float start = track.times[key];
+    const float end = track.times[key + 1];
+    float t = time < end ? 0 : 1;
+    if (track.interpolation != Interpolation::step && time > start && time < end) {
+        t = (time - start) / (end - start);
+    }
+    if (track.interpolation == Interpolation::cubic) [[unlikely]] {
+        const Lanes value = hermite(track.first_value + 3 * Width * key, Width, end - start, t);
+        return Width == 4 ? unit_rotation(value) : value;
+    }
+    const Lanes from = load4(track.first_value + Width * key);
+    const Lanes to = load4(track.first_value + Width * (key + 1));
+    return Width == 4 ? slerp(from, to, t) : from * (1 - t) + to * t;
+}
+
+void sample_track(const Track& track, float time, std::uint32_t target, Pose pose) noexcept {
+    if (track.property == TrackProperty::rotation) {
+        store4(pose.bones[target].rotation.data(), value_at<4>(track, time));
+    } else if (track.property == TrackProperty::morph_weight) {
+        pose.morph_weights[target] = value_at<1>(track, time)[0];
+    } else {
+        const Lanes value = value_at<3>(track, time);
+        std::memcpy(value_in(pose.bones[target], track.property), &value, 3 * sizeof(float));
+    }
+}
+
+/// Also makes 0 of a time that is no number.
+float clamped(const AnimationClip& clip, float time) noexcept {
+    return time > 0 ? std::min(time, clip.duration) : 0;
+}
+
+format::Vector3 mix(const format::Vector3& from, const format::Vector3& to, float amount) noexcept {
+    return first3(load3(from) * (1 - amount) + load3(to) * amount);
+}
+
+}  // namespace
+
+std::span<const float> Track::values() const noexcept {
+    return {first_value, times.size() * width_of(property) * values_per_key(interpolation)};
+}
+
+const AnimationClip* ModelAnimation::find_clip(std::string_view name) const noexcept {
+    const auto found = std::ranges::find(clips_, name, &AnimationClip::name);
+    return found != clips_.end() ? &*found : nullptr;
+}
+
+void ModelAnimation::rest_pose(Pose pose) const noexcept {
+    assert(pose.bones.size() >= bones_.size() && pose.morph_weights.size() >= rest_weights_.size());
+    std::ranges::transform(bones_, pose.bones.begin(), &format::Bone::transform);
+    std::ranges::copy(rest_weights_, pose.morph_weights.begin());
+}
+
+[[gnu::flatten]] void ModelAnimation::sample(const AnimationClip& clip, float time,
+                                             Pose pose) const noexcept {
+    rest_pose(pose);
+    time = clamped(clip, time);
+    for (const Track& track : clip.tracks) sample_track(track, time, track.target, pose);
+}
+
+void ModelAnimation::sample(const ModelAnimation& source, std::span<const std::uint32_t> binding,
+                            const AnimationClip& clip, float time, Pose pose) const noexcept {
+    assert(binding.size() >= source.binding_size());
+    rest_pose(pose);
+    time = clamped(clip, time);
+    const auto bound = [&](TrackProperty property, std::uint32_t target) {
+        return binding[target +
+                       (property == TrackProperty::morph_weight ? source.bones_.size() : 0)];
+    };
+    for (const std::uint32_t held : clip.held) {
+        const auto property = static_cast<TrackProperty>(held % 8);
+        if (const std::uint32_t target = bound(property, held / 8); target != format::no_index) {
+            std::copy_n(rest_value(source, property, held / 8), width_of(property),
+                        posed_value(pose, property, target));
+        }
+    }
+    for (const Track& track : clip.tracks) {
+        const std::uint32_t target = bound(track.property, track.target);
+        if (target != format::no_index) sample_track(track, time, target, pose);
+    }
+}
+
+void blend_poses(Pose from, Pose to, float amount, Pose result) noexcept {
+    assert(from.bones.size() == result.bones.size() && to.bones.size() == result.bones.size());
+    assert(from.morph_weights.size() == result.morph_weights.size() &&
+           to.morph_weights.size() == result.morph_weights.size());
+    for (std::size_t i = 0; i < result.bones.size(); ++i) {
+        const format::Transform& a = from.bones[i];
+        const format::Transform& b = to.bones[i];
+        const Lanes start = load4(a.rotation.data());
+        const Lanes end = load4(b.rotation.data());
+        format::Transform& blended = result.bones[i];
+        store4(blended.rotation.data(), slerp(start, dot(start, end) < 0 ? -end : end, amount));
+        blended.translation = mix(a.translation, b.translation, amount);
+        blended.scale = mix(a.scale, b.scale, amount);
+        blended.shear = mix(a.shear, b.shear, amount);
+    }
+    for (std::size_t i = 0; i < result.morph_weights.size(); ++i) {
+        result.morph_weights[i] =
+            from.morph_weights[i] * (1 - amount) + to.morph_weights[i] * amount;
+    }
+}
+
+}  // namespace galley
