@@ -1,6 +1,9 @@
 #include <galley/pipeline/registry.hpp>
 
 #include <galley/pipeline/image_importer.hpp>
+#include "processors/effect/effect_registration.hpp"
+#include "writer/blob_writer.hpp"
+
 #include <galley/pipeline/material_processor.hpp>
 #include <galley/pipeline/texture_processor.hpp>
 #include <galley/pipeline/model_processor.hpp>
@@ -28,6 +31,10 @@ Registry stock_registry() {
     registry.add_writer<ModelWriter>();
     registry.add_library({"meshoptimizer", std::to_string(MESHOPTIMIZER_VERSION)});
     registry.add_library({"zstd", ZSTD_versionString()});
+    add_effects(registry);
+    registry.add_importer<BytesImporter>();
+    registry.add_processor<CopyProcessor>();
+    registry.add_writer<BlobWriter>();
     return registry;
 }
 

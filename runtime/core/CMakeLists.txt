@@ -1,6 +1,8 @@
 add_library(galley_runtime STATIC
   allocator.cpp
   device.cpp
+  effect.cpp
+  effect_parameters.cpp
   result.cpp
   vertex_input.cpp
 )

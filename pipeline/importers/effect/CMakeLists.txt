@@ -1,0 +1,1 @@
+target_sources(galley_pipeline PRIVATE effect_importer.cpp)

@@ -59,9 +59,10 @@ struct EffectContent {
 };
 
 struct CompiledEffectContent {
-    /// Points into `storage`.
+    /// Points into `storage`. The writer fills in its defaults.
     format::EffectSection section;
     std::shared_ptr<const void> storage;
+    OpaqueData defaults;
     /// Whether a program reads a position or UV without the functions of `galley/vertex`.
     bool needs_plain_vertices = false;
 

@@ -18,7 +18,7 @@ namespace galley::format {
 enum class ShaderStage : std::uint8_t { vertex, fragment, compute };
 constexpr bool is_known(ShaderStage value) noexcept { return value <= ShaderStage::compute; }
 
-/// One stage, in every language.
+/// One stage. The code is empty in a language that the effect was not cooked for.
 struct Shader {
     ShaderStage stage = ShaderStage::vertex;
     /// SPIR-V 1.0, for Vulkan.
@@ -81,6 +81,13 @@ enum class ImageShape : std::uint8_t { none, plane, plane_array, cube, volume };
 constexpr bool is_known(ImageShape value) noexcept { return value <= ImageShape::volume; }
 
 inline constexpr std::uint32_t max_uniform_block_size = 65536;
+/// Of each kind, in one effect.
+inline constexpr std::uint32_t max_resource_units = 32;
+
+/// The parameters through which `galley/vertex` gets a mesh part's grids: the origin, then the
+/// step.
+inline constexpr std::string_view position_grid_parameter = "galley_position_grid";
+inline constexpr std::string_view uv_grid_parameter = "galley_uv_grid";
 
 /// What a game binds. It has the same place in every program of its effect.
 struct EffectResource {
@@ -91,7 +98,8 @@ struct EffectResource {
     std::string_view glsl_name;
     ResourceKind kind = ResourceKind::uniform_block;
     ImageShape shape = ImageShape::none;
-    /// The Vulkan binding in set 0. Push constants have none.
+    /// The Vulkan binding in set 0, which is its index in the effect. Push constants leave theirs
+    /// unused.
     std::uint32_t binding = 0;
     /// The OpenGL binding point or unit, counted for each kind. An array takes `count` from here
     /// on. The code itself states those of storage buffers and images.
@@ -117,6 +125,9 @@ enum class InputSource : std::uint8_t {
 };
 constexpr bool is_known(InputSource value) noexcept { return value <= InputSource::instance; }
 
+/// What OpenGL ES 3.0 and Vulkan promise.
+inline constexpr std::uint32_t max_input_locations = 16;
+
 struct VertexInput {
     std::string_view name;
     /// A matrix takes `columns` locations from this one on. The code states it in every language.
@@ -140,8 +151,9 @@ struct Program {
     std::string_view permutation;
     /// Into the effect's shaders.
     std::span<const std::uint32_t> shaders;
-    /// Into the effect's resources: those that the program declares.
+    /// Into the effect's resources: those that the program uses, in order.
     std::span<const std::uint32_t> resources;
+    /// By location.
     std::span<const VertexInput> inputs;
     /// Of a compute shader.
     std::array<std::uint32_t, 3> group_size{};
