@@ -5,9 +5,10 @@
 #include "writer/blob_writer.hpp"
 
 #include <galley/pipeline/material_processor.hpp>
-#include <galley/pipeline/texture_processor.hpp>
 #include <galley/pipeline/model_processor.hpp>
+#include <galley/pipeline/texture_processor.hpp>
 
+#include "importers/fbx/fbx_importer.hpp"
 #include "importers/gltf/gltf_importer.hpp"
 #include "importers/obj/obj_importer.hpp"
 #include "writer/model_writer.hpp"
@@ -19,6 +20,7 @@ namespace galley::pipeline {
 
 Registry stock_registry() {
     Registry registry;
+    registry.add_importer<FbxImporter>();
     registry.add_importer<GltfImporter>();
     registry.add_importer<ObjImporter>();
     registry.add_processor<MaterialProcessor>();

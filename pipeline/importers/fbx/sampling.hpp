@@ -1,0 +1,131 @@
+// Turns motion that only FBX can express into keys to interpolate linearly.
+#pragma once
+
+#include "importers/fbx/curve.hpp"
+
+#include <galley/pipeline/content_error.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <span>
+#include <string>
+
+namespace galley::pipeline::fbx {
+
+template <class State>
+struct Sample {
+    double time = 0;
+    State state;
+};
+
+/// Counts a file's samples against the limit. Safe to use from several threads.
+class SampleBudget {
+public:
+    /// Of one node or blend shape in one take.
+    static constexpr std::size_t for_one_motion = 4'000'000;
+    static constexpr std::size_t for_the_file = 100'000'000;
+
+    void spend(std::size_t samples) {
+        if ((spent_ += samples) > for_the_file) fail();
+    }
+    [[noreturn]] static void fail() {
+        throw ContentError("the animation needs more than " + std::to_string(for_one_motion) +
+                           " keys for one node, or " + std::to_string(for_the_file) + " in all");
+    }
+
+private:
+    std::atomic<std::size_t> spent_ = 0;
+};
+
+struct Timeline {
+    /// In ticks.
+    double start = 0;
+    double stop = 0;
+    double ticks_per_second = 1;
+
+    [[nodiscard]] float seconds_at(double time) const noexcept {
+        return static_cast<float>((time - start) / ticks_per_second);
+    }
+};
+
+/// `Motion` has a type `State`, `State at(time, Side)`, `bool jumps(State, State)`, and
+/// `bool interpolates(State from, State to, fraction, State actual)`.
+template <class Motion>
+class MotionSampler {
+public:
+    using Point = Sample<typename Motion::State>;
+
+    MotionSampler(const Motion& motion, const Timeline& timeline)
+        : motion_(motion), timeline_(timeline) {}
+
+    /// Samples at each key of `curves`, twice where the motion jumps, and between keys as often
+    /// as interpolation would stray.
+    std::vector<Point> sample(std::span<const Curve* const> curves) && {
+        samples_.push_back(at(timeline_.start));
+        for (const double time : key_times(curves)) {
+            const Point end{time, motion_.at(time, Side::before)};
+            fill_up_to(end);
+            if (const Point next = at(time); motion_.jumps(end.state, next.state)) {
+                samples_.push_back(next);
+            }
+        }
+        return std::move(samples_);
+    }
+
+private:
+    [[nodiscard]] Point at(double time) const { return {time, motion_.at(time, Side::after)}; }
+
+    [[nodiscard]] std::vector<double> key_times(std::span<const Curve* const> curves) const {
+        if (curves.empty() || timeline_.stop == timeline_.start) return {};
+        std::vector<double> times{timeline_.stop};
+        for (const Curve* curve : curves) {
+            const auto known = static_cast<std::ptrdiff_t>(times.size());
+            if (!curve->add_key_times(timeline_.start, timeline_.stop, times,
+                                      SampleBudget::for_one_motion)) {
+                SampleBudget::fail();
+            }
+            std::sort(times.begin() + known, times.end());
+            std::inplace_merge(times.begin(), times.begin() + known, times.end());
+            times.erase(std::unique(times.begin(), times.end()), times.end());
+        }
+        return times;
+    }
+
+    /// Halves the step from the last sample until it fits. The quarters are tested too, since an
+    /// S-shaped segment crosses the straight line at its middle.
+    void fill_up_to(const Point& end) {
+        const double shortest_step = timeline_.ticks_per_second / 4000;
+        pending_.push_back({at((samples_.back().time + end.time) / 2), end});
+        while (!pending_.empty()) {
+            const auto [middle, to] = pending_.back();
+            pending_.pop_back();
+            const Point& from = samples_.back();
+            const Point early = at((from.time + middle.time) / 2);
+            const Point late = at((middle.time + to.time) / 2);
+            const bool can_halve = to.time - from.time > shortest_step && from.time < middle.time &&
+                                   middle.time < to.time;
+            if (can_halve && !(motion_.interpolates(from.state, to.state, 0.5F, middle.state) &&
+                               motion_.interpolates(from.state, to.state, 0.25F, early.state) &&
+                               motion_.interpolates(from.state, to.state, 0.75F, late.state))) {
+                pending_.push_back({late, to});
+                pending_.push_back({early, middle});
+            } else {
+                if (samples_.size() >= SampleBudget::for_one_motion) SampleBudget::fail();
+                samples_.push_back(to);
+            }
+        }
+    }
+
+    /// From wherever the samples have got to by then.
+    struct Step {
+        Point middle;
+        Point to;
+    };
+
+    const Motion& motion_;
+    const Timeline& timeline_;
+    std::vector<Point> samples_;
+    std::vector<Step> pending_;
+};
+
+}  // namespace galley::pipeline::fbx

@@ -1,0 +1,196 @@
+#include "importers/fbx/animated_vector.hpp"
+#include "importers/fbx/channels.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+#include <glm/vector_relational.hpp>
+
+#include <cmath>
+
+namespace galley::pipeline::fbx {
+
+namespace {
+
+/// In radians, or as a share of a scale.
+constexpr float relative_slack = 1e-4F;
+/// What rounding to float alone can do.
+constexpr float relative_noise = 5e-7F;
+
+AnimatedVector animate(const ClipSource& clip, const Node& node, Part part) {
+    using Meaning = AnimatedVector::Meaning;
+    const Meaning meaning = part == Part::rotation  ? Meaning::rotation
+                            : part == Part::scaling ? Meaning::scale
+                                                    : Meaning::plain;
+    const std::string_view property = part_names[static_cast<std::size_t>(part)];
+    return {{node.model, property, node.rest[part], meaning, node.order}, clip.take, clip.document};
+}
+
+/// A node's scale times all that it takes from its ancestors.
+class AccumulatedScale {
+public:
+    AccumulatedScale(const ClipSource& clip, std::optional<NodeId> node) {
+        for (; node; node = clip.hierarchy[*node].scale_source) {
+            AnimatedVector factor = animate(clip, clip.hierarchy[*node], Part::scaling);
+            std::vector<const Curve*> curves;
+            factor.add_curves(curves);
+            if (curves.empty()) {
+                constant_ *= factor.value(0, Side::after);
+            } else {
+                factors_.push_back(std::move(factor));
+            }
+        }
+    }
+
+    [[nodiscard]] glm::dvec3 value(double time, Side side) const {
+        glm::dvec3 scale = constant_;
+        for (const AnimatedVector& factor : factors_) scale *= factor.value(time, side);
+        return scale;
+    }
+    void add_curves(std::vector<const Curve*>& curves) const {
+        for (const AnimatedVector& factor : factors_) factor.add_curves(curves);
+    }
+
+private:
+    glm::dvec3 constant_{1};
+    std::vector<AnimatedVector> factors_;
+};
+
+glm::vec4 numbers_of(const Transform& transform, AnimatedProperty property) {
+    const glm::quat& rotation = transform.rotation;
+    switch (property) {
+        case AnimatedProperty::translation: return {transform.translation, 0};
+        case AnimatedProperty::rotation: return {rotation.x, rotation.y, rotation.z, rotation.w};
+        case AnimatedProperty::scale: return {transform.scale, 0};
+        default: return {transform.shear, 0};
+    }
+}
+
+constexpr std::array properties{AnimatedProperty::translation, AnimatedProperty::rotation,
+                                AnimatedProperty::scale, AnimatedProperty::shear};
+
+/// Whether one property differs by more than `slack` and rounding.
+bool differ(const Transform& one, const Transform& other, AnimatedProperty property, float slack) {
+    const glm::vec4 first = numbers_of(one, property);
+    glm::vec4 second = numbers_of(other, property);
+    if (property == AnimatedProperty::rotation && glm::dot(first, second) < 0) second = -second;
+    const float size = glm::length(first);
+    return glm::distance(first, second) > slack + relative_noise * size;
+}
+
+class NodeMotion {
+public:
+    struct State {
+        Transform transform;
+        /// The transform alone would hide whole turns.
+        glm::vec3 degrees;
+    };
+
+    NodeMotion(const ClipSource& clip, const Node& node, double slack)
+        : hierarchy_(clip.hierarchy),
+          node_(node),
+          parent_scale_(clip, inherits_apart(node) ? node.parent : std::nullopt),
+          taken_scale_(clip, inherits_apart(node) ? node.scale_source : std::nullopt),
+          slack_(static_cast<float>(slack)) {
+        for (std::size_t index = 0; index < part_names.size(); ++index) {
+            AnimatedVector part = animate(clip, node, static_cast<Part>(index));
+            if (part.is_animated()) parts_.emplace_back(static_cast<Part>(index), std::move(part));
+        }
+    }
+
+    [[nodiscard]] std::vector<const Curve*> curves() const {
+        std::vector<const Curve*> found;
+        for (const auto& [part, vector] : parts_) vector.add_curves(found);
+        parent_scale_.add_curves(found);
+        taken_scale_.add_curves(found);
+        return found;
+    }
+
+    [[nodiscard]] State at(double time, Side side) const {
+        Pose pose = node_.rest;
+        for (const auto& [part, vector] : parts_) pose[part] = vector.value(time, side);
+        const InheritedScale inherited{parent_scale_.value(time, side),
+                                       taken_scale_.value(time, side)};
+        return {hierarchy_.fold(node_, pose, inherited), pose[Part::rotation]};
+    }
+
+    [[nodiscard]] static bool jumps(const State& before, const State& after) {
+        return std::ranges::any_of(properties, [&](AnimatedProperty property) {
+            return differ(before.transform, after.transform, property, 0);
+        });
+    }
+
+    [[nodiscard]] bool interpolates(const State& from, const State& to, float fraction,
+                                    const State& actual) const {
+        if (glm::distance(from.degrees, actual.degrees) > 90) return false;
+        const Transform& first = from.transform;
+        const Transform& last = to.transform;
+        const Transform guess{glm::mix(first.translation, last.translation, fraction),
+                              glm::normalize(glm::slerp(first.rotation, last.rotation, fraction)),
+                              glm::mix(first.scale, last.scale, fraction),
+                              glm::mix(first.shear, last.shear, fraction)};
+        const float size = std::max(glm::length(first.scale), glm::length(last.scale));
+        return !differ(actual.transform, guess, AnimatedProperty::translation, slack_) &&
+               !differ(actual.transform, guess, AnimatedProperty::rotation, relative_slack / 2) &&
+               !differ(actual.transform, guess, AnimatedProperty::scale, relative_slack * size) &&
+               !differ(actual.transform, guess, AnimatedProperty::shear, relative_slack);
+    }
+
+private:
+    static bool inherits_apart(const Node& node) { return node.inheritance != Inheritance::whole; }
+
+    const Hierarchy& hierarchy_;
+    const Node& node_;
+    std::vector<std::pair<Part, AnimatedVector>> parts_;
+    AccumulatedScale parent_scale_;
+    AccumulatedScale taken_scale_;
+    float slack_;
+};
+
+using Samples = std::span<const Sample<NodeMotion::State>>;
+
+bool ever_differs(Samples samples, const Transform& from, AnimatedProperty property) {
+    return std::ranges::any_of(samples, [&](const auto& sample) {
+        return differ(from, sample.state.transform, property, 0);
+    });
+}
+
+AnimationChannel make_channel(Samples samples, AnimatedProperty property,
+                              const Timeline& timeline) {
+    if (!ever_differs(samples, samples.front().state.transform, property))
+        samples = samples.first(1);
+    const int width = property == AnimatedProperty::rotation ? 4 : 3;
+    AnimationChannel channel{.property = property};
+    channel.times.reserve(samples.size());
+    channel.values.reserve(samples.size() * width);
+    glm::vec4 previous(0);
+    for (const auto& [time, state] : samples) {
+        glm::vec4 value = numbers_of(state.transform, property);
+        if (property == AnimatedProperty::rotation && glm::dot(value, previous) < 0) value = -value;
+        const float seconds = timeline.seconds_at(time);
+        // Another property's jump is none of this one's.
+        if (!channel.times.empty() && seconds == channel.times.back() && value == previous)
+            continue;
+        channel.times.push_back(seconds);
+        for (int i = 0; i < width; ++i) channel.values.push_back(value[i]);
+        previous = value;
+    }
+    return channel;
+}
+
+}  // namespace
+
+std::vector<AnimationChannel> transform_channels(const ClipSource& clip, NodeId node,
+                                                 double slack) {
+    const NodeMotion motion(clip, clip.hierarchy[node], slack);
+    const auto samples = MotionSampler(motion, clip.timeline).sample(motion.curves());
+    clip.budget.spend(samples.size());
+
+    const Transform rest = clip.hierarchy.rest_transform(clip.hierarchy[node]);
+    std::vector<AnimationChannel> channels;
+    for (const AnimatedProperty property : properties) {
+        if (!ever_differs(samples, rest, property)) continue;
+        channels.emplace_back(make_channel(samples, property, clip.timeline)).node = node;
+    }
+    return channels;
+}
+
+}  // namespace galley::pipeline::fbx
