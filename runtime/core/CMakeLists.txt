@@ -1,10 +1,43 @@
 add_library(galley_runtime STATIC
   allocator.cpp
+  archive_reader.cpp
+  arena.cpp
+  asset.cpp
+  asset_name.cpp
+  asset_reader.cpp
+  blob.cpp
+  block_decoder.cpp
+  buffer.cpp
+  chunk_decoder.cpp
+  content_manager.cpp
+  content_mounts.cpp
+  content_reload.cpp
+  context_jobs.cpp
+  context_slots.cpp
+  cooked_file.cpp
   device.cpp
+  device_context.cpp
   effect.cpp
   effect_parameters.cpp
+  file.cpp
+  folder_source.cpp
+  graphics_resource.cpp
+  hand_made.cpp
+  loading.cpp
+  material.cpp
+  memory_source.cpp
+  model.cpp
+  model_geometry.cpp
+  model_reader.cpp
+  pack_source.cpp
+  residency.cpp
   result.cpp
+  slot.cpp
+  texture.cpp
+  unzipper.cpp
+  vertex_declaration.cpp
   vertex_input.cpp
+  vertex_values.cpp
 )
 add_library(galley::runtime ALIAS galley_runtime)
 target_include_directories(galley_runtime PUBLIC

@@ -1,5 +1,7 @@
 #include <galley/result.hpp>
 
+#include "errors.hpp"
+
 #include <algorithm>
 
 namespace galley {
@@ -20,4 +22,11 @@ Error Error::in(std::string_view name) const noexcept {
     return named;
 }
 
+namespace detail {
+
+Error corrupt(const char* cause) noexcept { return {ErrorCode::corrupt, cause}; }
+Error invalid_argument(const char* cause) noexcept { return {ErrorCode::invalid_argument, cause}; }
+Error invalid_call(const char* cause) noexcept { return {ErrorCode::invalid_call, cause}; }
+
+}  // namespace detail
 }  // namespace galley

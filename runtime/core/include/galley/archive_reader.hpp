@@ -3,6 +3,7 @@
 
 #include <galley/arena.hpp>
 #include <galley/format/block.hpp>
+#include <galley/format/property.hpp>
 #include <galley/result.hpp>
 
 #include <algorithm>
@@ -103,6 +104,7 @@ private:
     void read(bool& value) noexcept;
     void read(std::string_view& text) noexcept;
     void read(format::Block& block) noexcept;
+    void read(format::Property& property) noexcept;
     std::size_t read_count(std::size_t least_item_size) noexcept;
     void fail(const Error& error) noexcept;
     void fail_short() noexcept;

@@ -27,7 +27,7 @@ struct Storage;
 ///     };
 ///
 /// `load<Level>(name)` makes one and calls `read`, which may be on any thread and so must not touch
-/// a device. If the object has met the device, it is destroyed on the device's thread.
+/// a device. While there is a device, an object that has met it is destroyed on its thread.
 class Asset {
 public:
     Asset() noexcept = default;
@@ -45,7 +45,8 @@ public:
     virtual Result<> verify() const noexcept;
 
     /// For device objects that the asset makes itself. Called on the device's thread, after its
-    /// `GraphicsResource`s have gone to the device and before they leave.
+    /// `GraphicsResource`s have gone to the device and before they leave. A failure must leave
+    /// nothing to free, and the same reason may then come again.
     virtual Result<> initialize(InitializeReason reason, DeviceContext& context) noexcept;
 
     /// Fills `out` from the decoded byte `offset` of `blocks`, which are of this asset's file and

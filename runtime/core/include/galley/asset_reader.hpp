@@ -64,6 +64,8 @@ public:
     /// Puts `resource`, which is the asset, a member of it or in the arena, under the context's
     /// care: it is uploaded, evicted, restored and freed with the asset.
     void add_resource(GraphicsResource& resource) noexcept;
+    /// Adds memory that the asset holds outside the arena to its statistics.
+    void count_memory(std::size_t size) noexcept;
 
     [[nodiscard]] Arena& arena() noexcept;
     [[nodiscard]] const LoadOptions& options() const noexcept;

@@ -64,7 +64,8 @@ private:
     [[nodiscard]] std::uint64_t device_size() const noexcept override { return size(); }
     Result<> verify_contents() const noexcept override;
 
-    Result<> check_range(std::size_t size, std::size_t item_size,
+    Result<> keep_copy() noexcept;
+    Result<> check_range(std::size_t bytes, std::size_t item_size,
                          std::uint32_t first) const noexcept;
     Result<> set_bytes(std::span<const std::byte> bytes, std::size_t item_size,
                        std::uint32_t first) noexcept;

@@ -86,13 +86,15 @@ private:
                                        const LoadOptions& options) noexcept;
     Result<detail::Slot*> find_or_claim(std::string_view name, const detail::AssetType& type,
                                         const LoadOptions& options,
-                                        detail::LoadChain& chain) noexcept;
-    Result<detail::Storage*> read_asset(detail::Slot& slot, FileData file,
-                                        detail::LoadChain& chain) noexcept;
+                                        detail::LoadChain& chain, bool& claimed) noexcept;
+    Result<> read_first(detail::Slot& slot, detail::LoadChain& chain) noexcept;
+    Result<detail::Storage*> read_asset(detail::Slot& slot, FileData file, CookedFile cooked,
+ detail::LoadChain& chain) noexcept;
     Result<> read_again(detail::Slot& slot, bool even_if_same) noexcept;
     Result<bool> apply_change(detail::Slot& slot) noexcept;
     Result<std::uint64_t> stamp(std::string_view name) noexcept;
-    Result<> add_mount(detail::Mount* mount) noexcept;
+    Result<> add_mount(detail::Mount&& made) noexcept;
+    void remove_mounts() noexcept;
 
     /// The table of names, which the context's mutex guards.
     [[nodiscard]] detail::Slot*& bucket(std::uint64_t hash) const noexcept;
@@ -105,6 +107,7 @@ private:
     std::size_t name_count_ = 0;
     std::size_t background_count_ = 0;
     std::atomic<bool> finding_changes_{false};
+    std::atomic<bool> has_staged_{false};
 };
 
 }  // namespace galley

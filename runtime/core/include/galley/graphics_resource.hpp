@@ -2,14 +2,17 @@
 
 #include <galley/detail/link.hpp>
 #include <galley/device.hpp>
+#include <galley/function_ref.hpp>
 #include <galley/lifecycle.hpp>
 #include <galley/result.hpp>
 
+#include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace galley {
 
-class Asset;
+class BlockDecoder;
 
 namespace detail {
 class Residency;
@@ -46,8 +49,22 @@ protected:
     virtual Result<> verify_contents() const noexcept { return {}; }
 
     [[nodiscard]] detail::Storage& storage() const noexcept { return *storage_; }
-    /// The device, if the resource is wholly on it. One that is half uploaded starts again.
-    [[nodiscard]] Device* device_for_write() noexcept;
+
+    /// Whether only the device has, or had, the current contents.
+    [[nodiscard]] bool is_only_on_device() const noexcept {
+        return pool() == ResourcePool::device && (is_resident() || is_lost());
+    }
+    /// Call before changing the contents: fails off the device's thread, if that matters.
+    Result<> check_thread() const noexcept;
+    /// Passes a change on to the device. Outside the `device` pool the change must be in system
+    /// memory already, and `write` runs only if the resource is resident.
+    Result<> write_through(FunctionRef<Result<>(Device&)> write) noexcept;
+    /// Runs `work` on the device once the resource is there.
+    Result<> with_device(FunctionRef<Result<>(Device&)> work) noexcept;
+    /// Decodes the next `size` bytes into memory that `device` lends, for `write` to pass on.
+    static Result<> decode_on_loan(
+        Device& device, BlockDecoder& decoder, std::uint64_t size,
+        FunctionRef<Result<>(std::span<const std::byte>)> write) noexcept;
 
 private:
     friend detail::Residency;

@@ -10,8 +10,10 @@ namespace detail {
 
 struct BackgroundLoad;
 
+inline constexpr Error load_cancelled{ErrorCode::cancelled, "the load was cancelled"};
+
 /// Null stands for a load that had no memory to start.
-[[nodiscard]] bool is_ready(const BackgroundLoad* load) noexcept;
+[[nodiscard]] bool is_ready(BackgroundLoad* load) noexcept;
 Result<SlotHead*> take(BackgroundLoad* load) noexcept;
 void abandon(BackgroundLoad* load) noexcept;
 
@@ -40,7 +42,7 @@ public:
 
     /// The asset or the load's error. Fails with `invalid_call` until it is ready.
     Result<Ref<T>> get() const noexcept {
-        if (cancelled_) return Error{ErrorCode::cancelled, "the load was cancelled"};
+        if (cancelled_) return detail::load_cancelled;
         const auto slot = detail::take(load_);
         if (!slot) return slot.error();
         return Ref<T>(*slot);

@@ -101,6 +101,7 @@ private:
     friend class ModelReader;
 
     format::ModelSection section_;
+    std::span<format::Transform> rest_pose_;
     std::span<ModelMesh> meshes_;
     std::span<Material> materials_;
     std::span<VertexBuffer> vertex_buffers_;

@@ -4,6 +4,8 @@
 #include <galley/format/pack.hpp>
 #include <galley/source.hpp>
 
+#include <optional>
+
 namespace galley {
 
 /// A .glypak. Its index is read and checked when it opens, and each asset when it is loaded.
@@ -22,7 +24,7 @@ public:
         return entries_.as<const format::PackEntry>();
     }
     [[nodiscard]] std::string_view name_of(const format::PackEntry& entry) const noexcept {
-        return names_.substr(entry.name_offset, entry.name_size);
+        return {names_.data() + entry.name_offset, entry.name_size};
     }
 
     Result<FileData> read(std::string_view name, Allocator& allocator) noexcept override;
@@ -33,6 +35,9 @@ private:
     PackSource(detail::File file, std::uint64_t offset) noexcept
         : file_(std::move(file)), offset_(offset) {}
 
+    /// With no `size`, the pack is the whole file.
+    static Result<PackSource> open(Result<detail::File> file, std::uint64_t offset,
+ std::optional<std::uint64_t> size, Allocator& allocator) noexcept;
     Result<> read_index(std::uint64_t size, Allocator& allocator) noexcept;
     Result<> check_entries(std::uint64_t size) const noexcept;
     [[nodiscard]] const format::PackEntry* find(std::string_view name) const noexcept;

@@ -76,6 +76,7 @@ private:
 
     [[nodiscard]] TextureRegion whole(std::uint32_t mip) const noexcept;
     [[nodiscard]] std::uint64_t offset_of(std::uint32_t mip, std::uint32_t image) const noexcept;
+    Result<> keep_copy() noexcept;
     Result<> check_region(const TextureRegion& region, std::size_t size) const noexcept;
     Result<> write_mip(Device& device, std::uint32_t mip,
                        std::span<const std::byte> bytes) noexcept;

@@ -1,6 +1,7 @@
 // All the system calls that the runtime makes.
 #pragma once
 
+#include <galley/allocator.hpp>
 #include <galley/function_ref.hpp>
 #include <galley/result.hpp>
 
@@ -42,6 +43,8 @@ public:
     Result<FileStatus> status() const noexcept;
     /// Fills all of `out`.
     Result<> read(std::uint64_t offset, std::span<std::byte> out) const noexcept;
+    Result<Memory> read(std::uint64_t offset, std::uint64_t size,
+                        Allocator& allocator) const noexcept;
 
 private:
     explicit File(int descriptor) noexcept : descriptor_(descriptor) {}
