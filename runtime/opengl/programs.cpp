@@ -31,7 +31,7 @@ bool attach_shader(const Context& gl, GLuint program, const format::Shader& sour
 Result<> assign_unit(const Context& gl, GLuint name,
                      const format::EffectResource& resource) noexcept {
     std::array<char, 1025> glsl_name{};
-    std::array<GLint, 256> units{};
+    std::array<GLint, 32> units{};
     if (resource.glsl_name.size() >= glsl_name.size() || resource.count > units.size()) {
         return Error{ErrorCode::unsupported, "a resource's name or array is too long for OpenGL"};
     }
@@ -58,6 +58,7 @@ Result<> link(const Context& gl, GLuint name, const format::EffectSection& effec
         if (shader.stage == format::ShaderStage::compute && !gl.compute) {
             return Error{ErrorCode::unsupported, "a compute shader needs OpenGL 4.3 or ES 3.1"};
         }
+        if ((gl.es ? shader.glsl_es : shader.glsl).empty()) return missing_shader_language;
         if (!attach_shader(gl, name, shader, log)) return refused;
     }
     gl.LinkProgram(name);

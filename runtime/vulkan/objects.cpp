@@ -95,6 +95,7 @@ Result<> make_layouts(Context& vk, std::span<const format::EffectResource> resou
 
 Result<> make_stage(Context& vk, const format::Shader& shader,
                     VkPipelineShaderStageCreateInfo& stage) noexcept {
+    if (shader.spirv.empty()) return missing_shader_language;
     constexpr std::array stages{VK_SHADER_STAGE_VERTEX_BIT, VK_SHADER_STAGE_FRAGMENT_BIT,
                                 VK_SHADER_STAGE_COMPUTE_BIT};
     stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,

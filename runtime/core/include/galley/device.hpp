@@ -56,6 +56,9 @@ inline constexpr Error texture_too_large{
     "the texture is too large for the device; cook it with a smaller max_size"};
 inline constexpr Error missing_cube_arrays{ErrorCode::unsupported,
                                            "the device lacks arrays of cube textures"};
+inline constexpr Error missing_shader_language{
+    ErrorCode::unsupported,
+    "the effect was cooked without this device's language; see shader_languages"};
 
 /// The error for a device that lacks `format`. It names the format and what to cook instead.
 [[nodiscard]] Error missing_format_error(format::PixelFormat format) noexcept;
