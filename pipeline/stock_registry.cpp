@@ -8,6 +8,7 @@
 #include <galley/pipeline/model_processor.hpp>
 #include <galley/pipeline/texture_processor.hpp>
 
+#include "importers/assimp/assimp_importer.hpp"
 #include "importers/fbx/fbx_importer.hpp"
 #include "importers/gltf/gltf_importer.hpp"
 #include "importers/obj/obj_importer.hpp"
@@ -21,6 +22,8 @@ namespace galley::pipeline {
 Registry stock_registry() {
     Registry registry;
     registry.add_importer<FbxImporter>();
+    registry.add_importer<AssimpImporter>();
+    registry.add_library({"assimp", std::string(AssimpImporter::library_version())});
     registry.add_importer<GltfImporter>();
     registry.add_importer<ObjImporter>();
     registry.add_processor<MaterialProcessor>();

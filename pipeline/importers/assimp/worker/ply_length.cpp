@@ -1,0 +1,102 @@
+#include "importers/assimp/worker/ply_length.hpp"
+
+#include <galley/pipeline/content_error.hpp>
+#include <galley/pipeline/text.hpp>
+
+#include "importers/assimp/worker/words.hpp"
+
+#include <fmt/core.h>
+
+#include <vector>
+
+namespace galley::pipeline::assimp {
+
+namespace {
+
+struct Property {
+    /// In bytes; 0 unless the property is a list.
+    std::size_t count_size = 0;
+    std::size_t value_size = 0;
+};
+
+struct Element {
+    std::string_view name;
+    std::uint64_t count = 0;
+    std::vector<Property> properties;
+};
+
+struct Header {
+    /// None for text.
+    std::optional<ByteOrder> order;
+    std::vector<Element> elements;
+};
+
+std::size_t size_of(std::string_view type) {
+    if (type.ends_with("char") || type.ends_with("int8")) return 1;
+    if (type.ends_with("short") || type.ends_with("int16")) return 2;
+    if (type.ends_with("int") || type == "float" || type.ends_with("32")) return 4;
+    if (type == "double" || type == "float64") return 8;
+    throw ContentError(fmt::format("the PLY header has the unknown type `{}`", type.substr(0, 40)));
+}
+
+Header take_header(std::string_view& bytes) {
+    if (ascii_lower(take_word(bytes)) != "ply") throw ContentError("this is not a PLY file");
+    Header header;
+    while (!bytes.empty()) {
+        std::string_view line = take_line(bytes);
+        const std::string_view keyword = take_word(line);
+        const std::string_view name = take_word(line);
+        if (keyword == "end_header") return header;
+        if (keyword == "format" && name != "ascii") {
+            header.order = name == "binary_big_endian" ? ByteOrder::big : ByteOrder::little;
+        } else if (keyword == "element") {
+            header.elements.push_back({name, take_count(line).value_or(UINT64_MAX)});
+        } else if (keyword == "property" && !header.elements.empty() && !bytes.empty()) {
+            header.elements.back().properties.push_back(
+                name == "list" ? Property{size_of(take_word(line)), size_of(take_word(line))}
+                               : Property{0, size_of(name)});
+        }
+    }
+    throw ContentError("the file is cut short in its header");
+}
+
+bool take_property(std::string_view& bytes, const Property& property,
+                   std::optional<ByteOrder> order) {
+    std::optional<std::uint64_t> count = 1;
+    if (property.count_size != 0) {
+        count = order ? take_binary(bytes, property.count_size, *order) : take_count(bytes);
+    }
+    if (!count) return false;
+    if (order) {
+        if (*count > bytes.size() / property.value_size) return false;
+        bytes.remove_prefix(*count * property.value_size);
+        return true;
+    }
+    for (std::uint64_t i = 0; i < *count; ++i) {
+        if (take_word(bytes).empty()) return false;
+    }
+    return true;
+}
+
+}  // namespace
+
+void check_ply_length(std::string_view bytes) {
+    const Header header = take_header(bytes);
+    if (!header.order && bytes.find(',') != std::string_view::npos) {
+        throw ContentError("the numbers have decimal commas; export the file with decimal points");
+    }
+    for (const Element& element : header.elements) {
+        const auto take = [&](const Property& property) {
+            return take_property(bytes, property, header.order);
+        };
+        for (std::uint64_t i = 0; i < element.count; ++i) {
+            if (!element.properties.empty() && std::ranges::all_of(element.properties, take))
+                continue;
+            throw ContentError(fmt::format(
+                "the file is cut short, or a count is wrong: it has {} of {} `{}` elements", i,
+                element.count, element.name.substr(0, 40)));
+        }
+    }
+}
+
+}  // namespace galley::pipeline::assimp
