@@ -1,0 +1,62 @@
+#include "terminal.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <utility>
+
+namespace galley::cli {
+
+namespace {
+
+std::string printable(std::string_view text) {
+    std::string result;
+    for (const unsigned char c : text) {
+        if ((c < ' ' && c != '\n' && c != '\t') || c == 0x7f) {
+            result += fmt::format("\\x{:02x}", c);
+        } else {
+            result += static_cast<char>(c);
+        }
+    }
+    return result;
+}
+
+}  // namespace
+
+void print_line(std::FILE* stream, std::string_view text) {
+    std::fputs((printable(text) + '\n').c_str(), stream);
+    std::fflush(stream);
+}
+
+ProgressLine::ProgressLine() {
+    const char* kind = std::getenv("TERM");
+    winsize size{};
+    if (kind == nullptr || kind != std::string_view("dumb")) {
+        if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0)
+            columns_ = size.ws_col > 0 ? size.ws_col : 80;
+    }
+}
+
+void ProgressLine::show(std::size_t done, std::size_t total, std::string_view name) {
+    if (columns_ == 0) return;
+    const auto now = std::chrono::steady_clock::now();
+    if (is_shown_ && now < next_draw_) return;
+    next_draw_ = now + std::chrono::milliseconds(50);
+    is_shown_ = true;
+
+    std::string line =
+        printable(fmt::format("[{}/{}] {}", done, total, name.substr(0, name.find('\n'))));
+    // No character is wider than its UTF-8 is long, so this much does not wrap.
+    std::size_t length = std::min(line.size(), columns_ - 1);
+    while (length > 0 && (line[length] & 0xc0) == 0x80) --length;
+    line.resize(length);
+    std::fputs(("\r" + line + "\x1b[K").c_str(), stderr);
+}
+
+void ProgressLine::clear() {
+    if (std::exchange(is_shown_, false)) std::fputs("\r\x1b[K", stderr);
+}
+
+}  // namespace galley::cli
