@@ -1,5 +1,6 @@
 target_sources(galley_pipeline PRIVATE
-  ../base64.cpp animated_vector.cpp attachments.cpp binary_records.cpp blend_shapes.cpp clips.cpp
+  ../base64.cpp
+  accumulated_scales.cpp animated_vector.cpp attachments.cpp binary_records.cpp blend_shapes.cpp clips.cpp
   coordinate_system.cpp curve.cpp curve_reader.cpp document.cpp euler.cpp fbx_importer.cpp
   hierarchy.cpp material_library.cpp mesh_conversion.cpp mesh_source.cpp meshes.cpp
   morph_channels.cpp object_graph.cpp polygons.cpp properties.cpp record.cpp record_arrays.cpp

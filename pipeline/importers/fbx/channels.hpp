@@ -1,9 +1,8 @@
 // One node's part in a clip. A channel that never leaves its value at rest is left out.
 #pragma once
 
-#include "importers/fbx/hierarchy.hpp"
+#include "importers/fbx/accumulated_scales.hpp"
 #include "importers/fbx/sampling.hpp"
-#include "importers/fbx/takes.hpp"
 
 #include <galley/pipeline/animation_content.hpp>
 
@@ -13,6 +12,7 @@ struct ClipSource {
     const Document& document;
     const Hierarchy& hierarchy;
     const Take& take;
+    const AccumulatedScales& scales;
     Timeline timeline;
     SampleBudget& budget;
 };

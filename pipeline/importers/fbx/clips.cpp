@@ -111,8 +111,9 @@ void add_clips(const ObjectGraph& graph, const Hierarchy& hierarchy, SceneConten
     const std::vector<double> slack = slack_of_nodes(scene);
     SampleBudget budget;
     for (const Take& take : takes) {
-        const ClipSource clip{graph.document(), hierarchy, take,
-                              timeline_of(take, graph.document()), budget};
+        const AccumulatedScales scales(hierarchy, take, graph.document());
+        const ClipSource clip{
+            graph.document(), hierarchy, take, scales, timeline_of(take, graph.document()), budget};
         scene.animations.push_back(convert_take(clip, scene, slack));
     }
 }

@@ -49,6 +49,11 @@ std::vector<TextureLayer> read_texture_layers(const Record& mesh) {
 }
 
 void check_positions(const Object& geometry, const MeshSource& mesh) {
+    const Record* list = geometry.record->find("Vertices");
+    const std::size_t count = 3 * mesh.positions.size();
+    if (list != nullptr && count > list->stated_length().value_or(count)) {
+        list->fail("has more numbers than it says; was it written with decimal commas?");
+    }
     const Array<std::uint32_t>& used = mesh.polygons.positions;
     std::uint32_t highest = 0;
     for (const std::uint32_t position : used) highest = std::max(highest, position);

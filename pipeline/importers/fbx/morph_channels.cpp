@@ -1,4 +1,3 @@
-#include "importers/fbx/animated_vector.hpp"
 #include "importers/fbx/blend_shapes.hpp"
 #include "importers/fbx/channels.hpp"
 

@@ -100,6 +100,8 @@ struct Record {
     template <class Item>
     [[nodiscard]] Array<Item> array_of(std::string_view child) const;
 
+    /// How many numbers an array in a text file says that it has.
+    [[nodiscard]] std::optional<std::size_t> stated_length() const noexcept;
     /// The record that lists the numbers of an array in a text file; null if nothing does.
     [[nodiscard]] const Record* value_list() const noexcept;
 

@@ -188,10 +188,15 @@ Array<Item> Record::array_of(std::string_view child) const {
     return read_list<Item, Scalar>(*record, *record);
 }
 
-const Record* Record::value_list() const noexcept {
-    const std::size_t start = raw_values.find_first_not_of(" \t\r\n");
-    return start != std::string_view::npos && raw_values[start] == '*' ? find("a") : this;
+std::optional<std::size_t> Record::stated_length() const noexcept {
+    const std::size_t star = raw_values.find_first_not_of(" \t\r\n");
+    if (star == std::string_view::npos || raw_values[star] != '*') return std::nullopt;
+    std::size_t length = 0;
+    std::from_chars(raw_values.data() + star + 1, raw_values.data() + raw_values.size(), length);
+    return length;
 }
+
+const Record* Record::value_list() const noexcept { return stated_length() ? find("a") : this; }
 
 template Array<std::int32_t> Record::array_of(std::string_view) const;
 template Array<float> Record::array_of(std::string_view) const;

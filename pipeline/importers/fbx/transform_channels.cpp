@@ -1,4 +1,3 @@
-#include "importers/fbx/animated_vector.hpp"
 #include "importers/fbx/channels.hpp"
 
 #include <glm/gtc/quaternion.hpp>
@@ -14,45 +13,6 @@ namespace {
 constexpr float relative_slack = 1e-4F;
 /// What rounding to float alone can do.
 constexpr float relative_noise = 5e-7F;
-
-AnimatedVector animate(const ClipSource& clip, const Node& node, Part part) {
-    using Meaning = AnimatedVector::Meaning;
-    const Meaning meaning = part == Part::rotation  ? Meaning::rotation
-                            : part == Part::scaling ? Meaning::scale
-                                                    : Meaning::plain;
-    const std::string_view property = part_names[static_cast<std::size_t>(part)];
-    return {{node.model, property, node.rest[part], meaning, node.order}, clip.take, clip.document};
-}
-
-/// A node's scale times all that it takes from its ancestors.
-class AccumulatedScale {
-public:
-    AccumulatedScale(const ClipSource& clip, std::optional<NodeId> node) {
-        for (; node; node = clip.hierarchy[*node].scale_source) {
-            AnimatedVector factor = animate(clip, clip.hierarchy[*node], Part::scaling);
-            std::vector<const Curve*> curves;
-            factor.add_curves(curves);
-            if (curves.empty()) {
-                constant_ *= factor.value(0, Side::after);
-            } else {
-                factors_.push_back(std::move(factor));
-            }
-        }
-    }
-
-    [[nodiscard]] glm::dvec3 value(double time, Side side) const {
-        glm::dvec3 scale = constant_;
-        for (const AnimatedVector& factor : factors_) scale *= factor.value(time, side);
-        return scale;
-    }
-    void add_curves(std::vector<const Curve*>& curves) const {
-        for (const AnimatedVector& factor : factors_) factor.add_curves(curves);
-    }
-
-private:
-    glm::dvec3 constant_{1};
-    std::vector<AnimatedVector> factors_;
-};
 
 glm::vec4 numbers_of(const Transform& transform, AnimatedProperty property) {
     const glm::quat& rotation = transform.rotation;
@@ -87,11 +47,11 @@ public:
     NodeMotion(const ClipSource& clip, const Node& node, double slack)
         : hierarchy_(clip.hierarchy),
           node_(node),
-          parent_scale_(clip, inherits_apart(node) ? node.parent : std::nullopt),
-          taken_scale_(clip, inherits_apart(node) ? node.scale_source : std::nullopt),
+          scales_(clip.scales),
+          parent_(node.inheritance != Inheritance::whole ? node.parent : std::nullopt),
           slack_(static_cast<float>(slack)) {
         for (std::size_t index = 0; index < part_names.size(); ++index) {
-            AnimatedVector part = animate(clip, node, static_cast<Part>(index));
+            AnimatedVector part = animate(node, static_cast<Part>(index), clip.take, clip.document);
             if (part.is_animated()) parts_.emplace_back(static_cast<Part>(index), std::move(part));
         }
     }
@@ -99,16 +59,16 @@ public:
     [[nodiscard]] std::vector<const Curve*> curves() const {
         std::vector<const Curve*> found;
         for (const auto& [part, vector] : parts_) vector.add_curves(found);
-        parent_scale_.add_curves(found);
-        taken_scale_.add_curves(found);
+        scales_.add_curves(parent_, found);
+        scales_.add_curves(node_.scale_source, found);
         return found;
     }
 
     [[nodiscard]] State at(double time, Side side) const {
         Pose pose = node_.rest;
         for (const auto& [part, vector] : parts_) pose[part] = vector.value(time, side);
-        const InheritedScale inherited{parent_scale_.value(time, side),
-                                       taken_scale_.value(time, side)};
+        const InheritedScale inherited{scales_.value(parent_, time, side),
+                                       scales_.value(node_.scale_source, time, side)};
         return {hierarchy_.fold(node_, pose, inherited), pose[Part::rotation]};
     }
 
@@ -135,13 +95,12 @@ public:
     }
 
 private:
-    static bool inherits_apart(const Node& node) { return node.inheritance != Inheritance::whole; }
-
     const Hierarchy& hierarchy_;
     const Node& node_;
     std::vector<std::pair<Part, AnimatedVector>> parts_;
-    AccumulatedScale parent_scale_;
-    AccumulatedScale taken_scale_;
+    const AccumulatedScales& scales_;
+    /// The node whose scale this one has to undo.
+    std::optional<NodeId> parent_;
     float slack_;
 };
 
