@@ -93,7 +93,7 @@ PixelFormat automatic_format(TextureContent& texture, TextureUsage usage, Target
     if (is_hdr(source)) return desktop && all_texels(texture, suits_bc6h) ? bc6h : rgba16f;
     if (source == rgba16 && usage == TextureUsage::data) return rgba16;
     if (!desktop) return astc6x6;
-    return usage == TextureUsage::data && all_texels(texture, is_opaque_grey) ? bc4 : rgba8;
+    return usage == TextureUsage::data && all_texels(texture, is_opaque_grey) ? bc4 : bc7;
 }
 
 /// Whether the values are light whose curve is known, and stay so in `format`.

@@ -1,6 +1,7 @@
 #include "block_codecs.hpp"
 
 #include "astc.hpp"
+#include "bc7/encoder.hpp"
 #include "bc_decoders.hpp"
 #include "bc_encoders.hpp"
 
@@ -51,6 +52,7 @@ void encode_blocks(PixelFormat format, const EncodeOptions& options, const Rows&
         case bc3: return encode_each<Rgba8>(rows, blocks, encode_bc3);
         case bc4: return encode_each<Rgba8>(rows, blocks, encode_bc4);
         case bc5: return encode_each<Rgba8>(rows, blocks, encode_bc5);
+        case bc7: return bc7::encode(rows, options.best, blocks);
         case bc6h: return encode_each<RgbaHalf>(rows, blocks, encode_bc6h);
         default:
             throw std::invalid_argument("galley cannot encode " + std::string(info(format).name));

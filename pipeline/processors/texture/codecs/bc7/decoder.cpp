@@ -1,6 +1,6 @@
-#include "bc7_modes.hpp"
-#include "bc_decoders.hpp"
-#include "bptc_tables.hpp"
+#include "../bc_decoders.hpp"
+#include "../bptc_tables.hpp"
+#include "modes.hpp"
 
 #include <utility>
 
