@@ -1,5 +1,7 @@
 #include "astc.hpp"
 
+// The shared library has C names.
+#define ASTCENC_DYNAMIC_LIBRARY
 #include <astcenc.h>
 
 #include <compare>
