@@ -126,7 +126,7 @@ SceneContent finish(Conversion& conversion, std::string_view source) {
 SceneContent import_scene(JobFiles& files, std::vector<std::string>& warnings) {
     const std::string& name = files.source_name();
     const std::string extension = ascii_lower(name.substr(std::min(name.rfind('.'), name.size())));
-    files.source().resize(check_whole(extension, as_text(files.source())));
+    prepare_source(extension, files.source());
 
     Assimp::Importer importer;
     importer.SetIOHandler(files.io_system().release());

@@ -3,7 +3,7 @@
 #include <galley/pipeline/content_error.hpp>
 #include <galley/pipeline/text.hpp>
 
-#include "importers/assimp/worker/ply_length.hpp"
+#include "importers/assimp/worker/ply_file.hpp"
 #include "importers/assimp/worker/words.hpp"
 
 #include <fmt/core.h>
@@ -56,11 +56,12 @@ std::uint64_t field_at(std::string_view bytes, std::size_t offset, ByteOrder ord
 void expect_last_line(std::string_view text, std::string_view word) {
     text = text.substr(0, text.find_last_not_of(std::string_view(" \t\r\n\x1a\0", 6)) + 1);
     text.remove_prefix(text.find_last_of("\r\n") + 1);
-    if (!ascii_lower(take_word(text)).starts_with(word.substr(0, 3))) {
+    if (!ascii_lower(take_word(text)).starts_with(word)) {
         cut_short(fmt::format("it does not end with `{}`", word));
     }
 }
 
+/// Returns the length without padding, which Assimp would refuse.
 std::size_t check_stl(std::string_view bytes) {
     constexpr std::size_t header = 84;
     constexpr std::size_t facet = 50;
@@ -196,7 +197,8 @@ void check_ac3d(std::string_view text) {
 
 }  // namespace
 
-std::size_t check_whole(std::string_view extension, std::string_view bytes) {
+void prepare_source(std::string_view extension, Bytes& file) {
+    const std::string_view bytes = as_text(file);
     if (bytes.empty()) throw ContentError("the file is empty");
     for (const LengthField& field : length_fields) {
         if (extension != field.extension || !bytes.starts_with(field.magic)) continue;
@@ -204,8 +206,8 @@ std::size_t check_whole(std::string_view extension, std::string_view bytes) {
                      "bytes");
     }
     const bool is_x = extension == ".x" && bytes.size() >= 16;
-    if (extension == ".stl") return check_stl(bytes);
-    if (extension == ".ply") check_ply_length(bytes);
+    if (extension == ".stl") return file.resize(check_stl(bytes));
+    if (extension == ".ply") return prepare_ply(file);
     if (extension == ".off") check_off(bytes);
     if (extension == ".md5mesh") check_md5(bytes, "numMeshes", "mesh");
     if (extension == ".md5anim") check_md5(bytes, "numFrames", "frame");
@@ -217,7 +219,6 @@ std::size_t check_whole(std::string_view extension, std::string_view bytes) {
     if ((is_x && bytes.substr(8, 3) == "txt") || extension == ".ase" || extension == ".ogex") {
         check_braces(bytes);
     }
-    return bytes.size();
 }
 
 }  // namespace galley::pipeline::assimp

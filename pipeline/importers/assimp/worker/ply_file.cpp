@@ -1,4 +1,4 @@
-#include "importers/assimp/worker/ply_length.hpp"
+#include "importers/assimp/worker/ply_file.hpp"
 
 #include <galley/pipeline/content_error.hpp>
 #include <galley/pipeline/text.hpp>
@@ -78,10 +78,7 @@ bool take_property(std::string_view& bytes, const Property& property,
     return true;
 }
 
-}  // namespace
-
-void check_ply_length(std::string_view bytes) {
-    const Header header = take_header(bytes);
+void check_length(const Header& header, std::string_view bytes) {
     if (!header.order && bytes.find(',') != std::string_view::npos) {
         throw ContentError("the numbers have decimal commas; export the file with decimal points");
     }
@@ -97,6 +94,28 @@ void check_ply_length(std::string_view bytes) {
                 element.count, element.name.substr(0, 40)));
         }
     }
+}
+
+}  // namespace
+
+void prepare_ply(Bytes& file) {
+    const std::string_view whole = as_text(file);
+    std::string_view data = whole;
+    const Header header = take_header(data);
+    check_length(header, data);
+    if (!header.order || header.elements.empty() || data.empty()) return;
+
+    // Assimp takes binary data that begins like a line end for a part of the header, so an element
+    // of one harmless byte goes first.
+    if (data[0] != '\n' && data[0] != '\r') return;
+    const std::ptrdiff_t data_start = data.data() - whole.data();
+    const std::size_t first_element =
+        whole.rfind("element", header.elements[0].name.data() - whole.data() - 1);
+    const auto padding =
+        std::as_bytes(std::span(std::string_view("element padding 1\nproperty uchar byte\n")));
+    file.insert(file.begin() + data_start, std::byte{'-'});
+    file.insert(file.begin() + static_cast<std::ptrdiff_t>(first_element), padding.begin(),
+                padding.end());
 }
 
 }  // namespace galley::pipeline::assimp
