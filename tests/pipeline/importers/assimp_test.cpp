@@ -1,6 +1,7 @@
 #include "importers/assimp/assimp_importer.hpp"
 #include "pipeline/importers/collada_arm.hpp"
 #include "pipeline/importers/gltf_file.hpp"
+#include "pipeline/importers/imported_scene.hpp"
 #include "support/paths.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -96,6 +97,13 @@ TEST_CASE("binary PLY data may begin with a byte that ends a line", "[assimp]") 
     const std::string line_end = GENERATE("\n", "\r\n");
     const std::string header = replaced(ply("binary_little_endian", ""), "\n", line_end);
     CHECK(is_near(triangles_of(import_file("a.ply", header + data)).at(0)[1], {3, 0, 0}));
+}
+
+TEST_CASE("a PLY may have elements of its own before the vertices", "[assimp]") {
+    const std::string text =
+        replaced(replaced(text_ply, "end_header\n", "end_header\n7 8\n"), "element vertex",
+                 "element camera 1\nproperty float near\nproperty float far\nelement vertex");
+    CHECK(triangles_of(import_file("a.ply", text)) == std::vector{unit_triangle});
 }
 
 TEST_CASE("a count far past the data is refused before Assimp allocates for it", "[assimp]") {

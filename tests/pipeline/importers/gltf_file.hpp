@@ -1,7 +1,7 @@
 #pragma once
 
 #include "importers/gltf/gltf_importer.hpp"
-#include "pipeline/importers/imported_scene.hpp"
+#include "pipeline/importers/source_text.hpp"
 
 namespace galley::test {
 

@@ -1,6 +1,7 @@
 #include <galley/pipeline/mesh_helpers.hpp>
 
 #include "pipeline/importers/gltf_file.hpp"
+#include "pipeline/importers/imported_scene.hpp"
 
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>

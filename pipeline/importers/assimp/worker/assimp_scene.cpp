@@ -1,7 +1,7 @@
 #include "importers/assimp/worker/assimp_scene.hpp"
 
 #include "importers/assimp/worker/conversion.hpp"
-#include "importers/assimp/worker/whole_file.hpp"
+#include "importers/assimp/worker/prepare_source.hpp"
 
 #include <assimp/config.h>
 #include <assimp/postprocess.h>

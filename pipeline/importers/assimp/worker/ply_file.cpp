@@ -29,6 +29,8 @@ struct Header {
     /// None for text.
     std::optional<ByteOrder> order;
     std::vector<Element> elements;
+    /// Its lines, as Assimp needs them.
+    std::string text;
 };
 
 std::size_t size_of(std::string_view type) {
@@ -39,18 +41,34 @@ std::size_t size_of(std::string_view type) {
     throw ContentError(fmt::format("the PLY header has the unknown type `{}`", type.substr(0, 40)));
 }
 
+/// Assimp loses its place at an element that it does not know, but steps over edges. It also takes
+/// binary data that begins with a line feed for a part of the header, so an edge of one byte leads.
+void add_element(Header& header, std::string_view name, std::uint64_t count) {
+    if (header.order && header.elements.empty())
+        header.text += "element edge 1\nproperty uchar padding\n";
+    header.elements.push_back({name, count});
+    const bool is_known =
+        name == "vertex" || name == "face" || name == "tristrips" || name == "material";
+    header.text += fmt::format("element {} {}\n", is_known ? name : "edge", count);
+}
+
 Header take_header(std::string_view& bytes) {
     if (ascii_lower(take_word(bytes)) != "ply") throw ContentError("this is not a PLY file");
-    Header header;
+    Header header{.text = "ply\n"};
     while (!bytes.empty()) {
-        std::string_view line = take_line(bytes);
+        const std::string_view whole_line = take_line(bytes);
+        std::string_view line = whole_line;
         const std::string_view keyword = take_word(line);
         const std::string_view name = take_word(line);
+        if (keyword == "element") {
+            add_element(header, name, take_count(line).value_or(UINT64_MAX));
+        } else if (!keyword.empty() && keyword != "obj_info" &&
+                   (keyword != "comment" || name == "TextureFile")) {
+            header.text.append(whole_line).push_back('\n');
+        }
         if (keyword == "end_header") return header;
         if (keyword == "format" && name != "ascii") {
             header.order = name == "binary_big_endian" ? ByteOrder::big : ByteOrder::little;
-        } else if (keyword == "element") {
-            header.elements.push_back({name, take_count(line).value_or(UINT64_MAX)});
         } else if (keyword == "property" && !header.elements.empty() && !bytes.empty()) {
             header.elements.back().properties.push_back(
                 name == "list" ? Property{size_of(take_word(line)), size_of(take_word(line))}
@@ -99,23 +117,13 @@ void check_length(const Header& header, std::string_view bytes) {
 }  // namespace
 
 void prepare_ply(Bytes& file) {
-    const std::string_view whole = as_text(file);
-    std::string_view data = whole;
-    const Header header = take_header(data);
+    std::string_view data = as_text(file);
+    Header header = take_header(data);
     check_length(header, data);
-    if (!header.order || header.elements.empty() || data.empty()) return;
-
-    // Assimp takes binary data that begins like a line end for a part of the header, so an element
-    // of one harmless byte goes first.
-    if (data[0] != '\n' && data[0] != '\r') return;
-    const std::ptrdiff_t data_start = data.data() - whole.data();
-    const std::size_t first_element =
-        whole.rfind("element", header.elements[0].name.data() - whole.data() - 1);
-    const auto padding =
-        std::as_bytes(std::span(std::string_view("element padding 1\nproperty uchar byte\n")));
-    file.insert(file.begin() + data_start, std::byte{'-'});
-    file.insert(file.begin() + static_cast<std::ptrdiff_t>(first_element), padding.begin(),
-                padding.end());
+    if (header.order) header.text += '-';
+    const auto text = std::as_bytes(std::span(header.text));
+    file.erase(file.begin(), file.end() - static_cast<std::ptrdiff_t>(data.size()));
+    file.insert(file.begin(), text.begin(), text.end());
 }
 
 }  // namespace galley::pipeline::assimp

@@ -1,4 +1,4 @@
-#include "importers/assimp/worker/whole_file.hpp"
+#include "importers/assimp/worker/prepare_source.hpp"
 
 #include <galley/pipeline/content_error.hpp>
 #include <galley/pipeline/text.hpp>
@@ -195,6 +195,28 @@ void check_ac3d(std::string_view text) {
     expect_count(found, declared, "objects");
 }
 
+/// Assimp takes a skin with no bind shape matrix to have a matrix of zeros. One that is stated
+/// later takes the place of the one added here.
+void add_bind_shapes(Bytes& file) {
+    constexpr std::string_view identity =
+        "<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>";
+    Bytes result;
+    const auto append = [&](std::string_view text) {
+        const auto bytes = std::as_bytes(std::span(text));
+        result.insert(result.end(), bytes.begin(), bytes.end());
+    };
+    std::string_view text = as_text(file);
+    for (std::size_t end = 0;
+         (end = text.find('>', text.find("<skin "))) != std::string_view::npos;) {
+        append(text.substr(0, end + 1));
+        append(identity);
+        text.remove_prefix(end + 1);
+    }
+    if (result.empty()) return;
+    append(text);
+    file = std::move(result);
+}
+
 }  // namespace
 
 void prepare_source(std::string_view extension, Bytes& file) {
@@ -208,6 +230,7 @@ void prepare_source(std::string_view extension, Bytes& file) {
     const bool is_x = extension == ".x" && bytes.size() >= 16;
     if (extension == ".stl") return file.resize(check_stl(bytes));
     if (extension == ".ply") return prepare_ply(file);
+    if (extension == ".dae") return add_bind_shapes(file);
     if (extension == ".off") check_off(bytes);
     if (extension == ".md5mesh") check_md5(bytes, "numMeshes", "mesh");
     if (extension == ".md5anim") check_md5(bytes, "numFrames", "frame");
