@@ -1,0 +1,5 @@
+add_executable(importers_bench EXCLUDE_FROM_ALL importers_bench.cpp ../support/memory_context.cpp)
+target_compile_options(importers_bench PRIVATE -O2)
+target_include_directories(importers_bench PRIVATE ${PROJECT_SOURCE_DIR}/pipeline)
+target_link_libraries(importers_bench
+  PRIVATE galley_pipeline galley_test_support galley_fbx_writer assimp::assimp fmt::fmt)
