@@ -13,11 +13,7 @@ std::span<const format::Reference> Asset::references() const noexcept {
 
 DeviceContext& Asset::context() const noexcept { return storage_->slot.context.owner; }
 
-Result<> Asset::verify() const noexcept { return storage_->verify_resources(); }
-
-Result<> Asset::initialize(InitializeReason /*reason*/, DeviceContext& /*context*/) noexcept {
-    return {};
-}
+Result<> Asset::verify_resources() const noexcept { return storage_->verify_resources(); }
 
 Result<> Asset::decode(std::span<const CheckedBlock> blocks, std::span<std::byte> out,
                        std::uint64_t offset) const noexcept {

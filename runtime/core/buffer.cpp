@@ -115,7 +115,8 @@ Result<> Buffer::check_range(std::size_t bytes, std::size_t item_size,
 
 Result<> Buffer::set_bytes(std::span<const std::byte> bytes, std::size_t item_size,
                            std::uint32_t first) noexcept {
-    if (auto fits = check_range(bytes.size(), item_size, first); !fits || bytes.empty()) return fits;
+    if (auto fits = check_range(bytes.size(), item_size, first); !fits || bytes.empty())
+        return fits;
     if (auto allowed = check_thread(); !allowed) return allowed;
 
     const std::uint64_t offset = std::uint64_t{first} * stride_;
@@ -129,7 +130,8 @@ Result<> Buffer::set_bytes(std::span<const std::byte> bytes, std::size_t item_si
 Result<> Buffer::get_bytes(std::span<std::byte> bytes, std::size_t item_size,
                            std::uint32_t first) noexcept {
     if (usage_.write_only) return invalid_call("the buffer is write-only");
-    if (auto fits = check_range(bytes.size(), item_size, first); !fits || bytes.empty()) return fits;
+    if (auto fits = check_range(bytes.size(), item_size, first); !fits || bytes.empty())
+        return fits;
 
     const std::uint64_t offset = std::uint64_t{first} * stride_;
     if (is_only_on_device()) {
@@ -139,6 +141,8 @@ Result<> Buffer::get_bytes(std::span<std::byte> bytes, std::size_t item_size,
     std::copy_n(copy_.bytes().data() + offset, bytes.size(), bytes.data());
     return {};
 }
+
+VertexBuffer::VertexBuffer() noexcept : Buffer(BufferKind::vertex) {}
 
 Result<Ref<VertexBuffer>> VertexBuffer::create(DeviceContext& context,
                                                const VertexDeclaration& declaration,
@@ -170,6 +174,8 @@ Result<> VertexBuffer::set_stored(const CheckedBlock& vertices) noexcept {
     if (!declaration().is_valid()) return corrupt("a vertex element lies outside its vertex");
     return {};
 }
+
+IndexBuffer::IndexBuffer() noexcept : Buffer(BufferKind::index) {}
 
 Result<Ref<IndexBuffer>> IndexBuffer::create(DeviceContext& context, IndexFormat format,
                                              std::uint32_t count, ResourcePool pool,

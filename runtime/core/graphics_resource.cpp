@@ -12,11 +12,6 @@ ResourcePool GraphicsResource::pool() const noexcept { return storage_->slot.opt
 
 Result<> GraphicsResource::use() noexcept { return storage_->slot.context.residency.use(*this); }
 
-Result<bool> GraphicsResource::fill_objects(Device& /*device*/,
-                                            std::uint64_t& /*allowance*/) noexcept {
-    return true;
-}
-
 Result<> GraphicsResource::check_thread() const noexcept {
     const detail::ContextState& context = storage_->slot.context;
     if (goes_to_device(pool()) && context.state != DeviceState::lost &&

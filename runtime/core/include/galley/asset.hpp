@@ -42,12 +42,14 @@ public:
     [[nodiscard]] DeviceContext& context() const noexcept;
 
     /// Decodes and range-checks all that the asset has stored, with no device.
-    virtual Result<> verify() const noexcept;
+    virtual Result<> verify() const noexcept { return verify_resources(); }
 
     /// For device objects that the asset makes itself. Called on the device's thread, after its
     /// `GraphicsResource`s have gone to the device and before they leave. A failure must leave
     /// nothing to free, and the same reason may then come again.
-    virtual Result<> initialize(InitializeReason reason, DeviceContext& context) noexcept;
+    virtual Result<> initialize(InitializeReason /*reason*/, DeviceContext& /*context*/) noexcept {
+        return {};
+    }
 
     /// Fills `out` from the decoded byte `offset` of `blocks`, which are of this asset's file and
     /// lie end to end. For any thread, unless the asset lets its file go after the first upload
@@ -59,6 +61,10 @@ public:
 
 private:
     friend detail::Storage;
+
+    // Every virtual method of a public base is inline. The runtime has no RTTI, so a game that has
+    // must be able to emit the base's type information itself.
+    Result<> verify_resources() const noexcept;
 
     detail::Storage* storage_ = nullptr;
 };

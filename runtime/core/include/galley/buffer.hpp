@@ -106,7 +106,7 @@ public:
     }
 
     /// For a content type's reader, which then calls `set_stored` and `AssetReader::add_resource`.
-    VertexBuffer() noexcept : Buffer(BufferKind::vertex) {}
+    VertexBuffer() noexcept;
     /// `vertices` must live as long as the buffer.
     Result<> set_stored(const CheckedBlock& vertices) noexcept;
 
@@ -140,7 +140,7 @@ public:
     }
 
     /// For a content type's reader, which then calls `set_stored` and `AssetReader::add_resource`.
-    IndexBuffer() noexcept : Buffer(BufferKind::index) {}
+    IndexBuffer() noexcept;
     /// `runs` must live as long as the buffer.
     Result<> set_stored(std::span<const CheckedBlock> runs, std::uint32_t index_size) noexcept;
 

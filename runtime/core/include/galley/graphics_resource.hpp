@@ -40,8 +40,11 @@ protected:
     /// Makes the device's objects. A failure must leave none.
     virtual Result<> create_objects(Device& device) noexcept = 0;
     /// Called after `create_objects` until it returns true. It writes more of the contents, at
-    /// least one piece, and takes the bytes written off `allowance`.
-    virtual Result<bool> fill_objects(Device& device, std::uint64_t& allowance) noexcept;
+    /// least one piece, and takes the bytes written off `allowance`. `destroy_objects` follows a
+    /// failure.
+    virtual Result<bool> fill_objects(Device& /*device*/, std::uint64_t& /*allowance*/) noexcept {
+        return true;
+    }
     virtual void destroy_objects(Device& device) noexcept = 0;
     /// What it counts for in the budget; the same all its life. With 0 it is never evicted.
     [[nodiscard]] virtual std::uint64_t device_size() const noexcept { return 0; }
