@@ -3,3 +3,7 @@ target_compile_options(importers_bench PRIVATE -O2)
 target_include_directories(importers_bench PRIVATE ${PROJECT_SOURCE_DIR}/pipeline)
 target_link_libraries(importers_bench
   PRIVATE galley_pipeline galley_test_support galley_fbx_writer assimp::assimp fmt::fmt)
+
+add_executable(textures_bench EXCLUDE_FROM_ALL textures_bench.cpp)
+target_compile_options(textures_bench PRIVATE -O2)
+target_link_libraries(textures_bench PRIVATE galley_pipeline galley_test_images galley_test_support fmt::fmt)

@@ -15,12 +15,13 @@ constexpr std::uint64_t chunk_overhead = 12;
 /// Deflate packs at most 1032 bytes into one, and a byte holds at most 8 texels.
 constexpr std::uint64_t densest_packing = 1032 * 8;
 
-/// Whether a chunk of `type` comes before the first of `end`.
-bool has_chunk(FileBytes file, std::string_view type, std::string_view end) {
+/// Which of `types` the first chunk of one of them has. Throws if the file ends before it.
+std::string_view first_chunk_among(FileBytes file, std::initializer_list<std::string_view> types) {
     for (std::uint64_t at = first_chunk;; at += chunk_overhead + big_endian(file, at, 4)) {
-        const FileBytes header = slice(file, at, 8);
-        if (has_text_at(header, 4, type)) return true;
-        if (has_text_at(header, 4, end)) return false;
+        const FileBytes start = slice(file, at, chunk_overhead);
+        for (const std::string_view type : types) {
+            if (has_text_at(start, 4, type)) return type;
+        }
     }
 }
 
@@ -34,7 +35,8 @@ void check(int status) {
 
 bool png_has_alpha(FileBytes file) {
     constexpr std::uint64_t alpha_bit = 4;
-    return (big_endian(file, 25, 1) & alpha_bit) != 0 || has_chunk(file, "tRNS", "IDAT");
+    return (big_endian(file, 25, 1) & alpha_bit) != 0 ||
+           first_chunk_among(file, {"tRNS", "IDAT"}) == "tRNS";
 }
 
 TextureContent decode_png(FileBytes file) {
@@ -44,7 +46,8 @@ TextureContent decode_png(FileBytes file) {
     spng_ihdr header{};
     check(spng_get_ihdr(png.get(), &header));
     check_size(header.width, header.height, file, densest_packing);
-    if (!has_chunk(file, "IDAT", "IEND")) throw ContentError("the PNG has no pixel data");
+    // spng stops at the last row, and would not see that the rest of the file is missing.
+    first_chunk_among(file, {"IEND"});
 
     const bool wide = header.bit_depth == 16;
     TextureContent picture =

@@ -53,8 +53,9 @@ double dither(std::size_t x, std::size_t y) {
 
 /// Stretches alpha on each side of `threshold` so that it falls at `passing`. 0 and 1 stay put.
 void move_threshold(const Picture& picture, Threshold threshold, int passing) {
-    // Block compression must not carry texels back across the cutoff.
-    constexpr int margin = 6;
+    // Block compression must not carry texels back across the cutoff, and blurs dither most.
+    const bool dithered = threshold.tie_share > 0 && threshold.tie_share < 1;
+    const int margin = dithered ? 24 : 6;
     const float lowest_pass = std::min(passing + margin, 255) / 255.0F;
     const float highest_fail = std::max(passing - 1 - margin, 0) / 255.0F;
     const float pivot = threshold.level / 255.0F;

@@ -61,17 +61,18 @@ private:
 };
 
 /// What a texel of no opacity counts for, so that colour survives where nothing is visible.
-constexpr float hidden_weight = 1e-6F;
+/// Each format that is stored rounds it to 0.
+constexpr float hidden_weight = 1e-8F;
 
 Texel weigh_by_alpha(Texel texel) {
-    const float weight = std::max(texel[3], 0.0F) + hidden_weight;
+    const float weight = std::max(texel[3], hidden_weight);
     texel[3] = 1;
     return texel * weight;
 }
 
 Texel unweigh(Texel sum) {
     Texel texel = sum / sum[3];
-    texel[3] = sum[3] - hidden_weight;
+    texel[3] = sum[3];
     return texel;
 }
 

@@ -1,0 +1,368 @@
+#include "sample_images.hpp"
+
+#include <export/texture/texture_export.hpp>
+#include <galley/pipeline/image_importer.hpp>
+#include <galley/pipeline/texture_processor.hpp>
+#include <support/catch.hpp>
+#include <support/memory_context.hpp>
+
+#include <libdeflate.h>
+#include <webp/encode.h>
+#include <zstd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+#include <random>
+
+#include <jpeglib.h>
+
+using namespace galley;
+using namespace galley::pipeline;
+using namespace galley::test;
+using namespace std::string_literals;
+
+namespace {
+
+using Texels = std::vector<Rgba8>;
+
+std::span<const std::byte> bytes_of(const std::string& file) {
+    return std::as_bytes(std::span(file));
+}
+TextureContent decode(const std::string& file) { return decode_image_file(bytes_of(file)); }
+
+std::string little(std::size_t size, std::initializer_list<std::uint64_t> values) {
+    std::string bytes;
+    for (const std::uint64_t value : values) {
+        for (std::size_t i = 0; i < size; ++i) bytes += static_cast<char>(value >> (8 * i));
+    }
+    return bytes;
+}
+
+std::string patched(std::string file, std::size_t at, const std::string& bytes) {
+    return file.replace(at, bytes.size(), bytes);
+}
+
+/// The texels of `rgba8` with only the channels in `order`, such as "bgr".
+std::string channels(const TextureContent& rgba8, std::string_view order) {
+    std::string bytes;
+    for (const Rgba8& texel : texels_of(rgba8)) {
+        for (const char name : order)
+            bytes += static_cast<char>(texel[std::string_view("rgba").find(name)]);
+    }
+    return bytes;
+}
+
+std::string tga_file(std::uint32_t width, std::uint32_t height, unsigned bits, unsigned descriptor,
+                     const std::string& data, unsigned type = 2) {
+    return little(1, {0, 0, type}) + std::string(9, '\0') + little(2, {width, height}) +
+           little(1, {bits, descriptor}) + data;
+}
+
+std::string jpeg_file(const TextureContent& image, bool progressive) {
+    jpeg_error_mgr errors{};
+    jpeg_compress_struct info{};
+    info.err = jpeg_std_error(&errors);
+    jpeg_create_compress(&info);
+    unsigned char* bytes = nullptr;
+    unsigned long size = 0;
+    jpeg_mem_dest(&info, &bytes, &size);
+    info.image_width = image.description.width;
+    info.image_height = image.description.height;
+    info.input_components = 4;
+    info.in_color_space = JCS_EXT_RGBA;
+    jpeg_set_defaults(&info);
+    jpeg_set_quality(&info, 98, TRUE);
+    if (progressive) jpeg_simple_progression(&info);
+    jpeg_start_compress(&info, TRUE);
+    Texels texels = texels_of(image);
+    while (info.next_scanline < info.image_height) {
+        JSAMPROW row = texels[std::size_t{info.next_scanline} * info.image_width].data();
+        jpeg_write_scanlines(&info, &row, 1);
+    }
+    jpeg_finish_compress(&info);
+    std::string file(bytes, bytes + size);
+    jpeg_destroy_compress(&info);
+    std::free(bytes);
+    return file;
+}
+
+std::string webp_file(const TextureContent& image) {
+    std::uint8_t* bytes = nullptr;
+    const int width = static_cast<int>(image.description.width);
+    const std::size_t size =
+        WebPEncodeLosslessRGBA(texels_of(image)[0].data(), width,
+                               static_cast<int>(image.description.height), width * 4, &bytes);
+    std::string file(bytes, bytes + size);
+    WebPFree(bytes);
+    return file;
+}
+
+/// A header in Direct3D 9's style. `pixel_format` is its flags, code, bit count and masks.
+std::string dds_file(std::uint32_t width, std::uint32_t height, const std::string& pixel_format,
+                     const std::string& data) {
+    std::string file = "DDS " + little(4, {124, 0x1007, height, width});
+    file.resize(76);
+    file += little(4, {32}) + pixel_format;
+    file.resize(128);
+    return file + data;
+}
+
+exporting::TextureData data_of(const TextureContent& texture) {
+    return {texture.description, {texture.mips.begin(), texture.mips.end()}};
+}
+
+/// One opaque 8x8 image in each lossless kind of file.
+std::map<std::string, std::string> lossless_files(const TextureContent& image) {
+    const std::string rgb = channels(image, "rgb");
+    const std::string bgr = channels(image, "bgr");
+    return {
+        {"PNG", png_file({8, 8, 8, 2}, rgb)},
+        {"interlaced PNG", png_file({8, 8, 8, 2, true}, rgb)},
+        {"TGA", tga_file(8, 8, 24, 0x20, bgr)},
+        {"run-length TGA", tga_file(8, 8, 24, 0x20, '\x3f' + bgr, 10)},
+        {"BMP", "BM" + little(4, {54 + 192, 0, 54, 40, 8, 0xfffffff8}) + little(2, {1, 24}) +
+                    std::string(24, '\0') + bgr},
+        {"WebP", webp_file(image)},
+        {"PSD", "8BPS\0\1\0\0\0\0\0\0\0\3\0\0\0\10\0\0\0\10\0\10\0\3"s + std::string(14, '\0') +
+                    channels(image, "r") + channels(image, "g") + channels(image, "b")},
+        {"DDS", dds_file(8, 8, little(4, {0x40, 0, 24, 0xff0000, 0xff00, 0xff}), bgr)},
+        {"KTX2", exporting::texture_to_ktx2(data_of(image))},
+    };
+}
+
+/// 8x2, with run-length rows of (1, 0.5, 4).
+std::string radiance_file() {
+    const std::string row = "\2\2\0\10\x88\x20\x88\x10\x88\x80\x88\x83"s;
+    return "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 8\n" + row + row;
+}
+
+std::map<std::string, std::string> files_of_every_kind() {
+    std::map<std::string, std::string> files = lossless_files(photo_like(8));
+    files["JPEG"] = jpeg_file(photo_like(16), false);
+    files["progressive JPEG"] = jpeg_file(photo_like(16), true);
+    files["Radiance"] = radiance_file();
+    return files;
+}
+
+TextureContent random_blocks(const TextureDescription& shape) {
+    TextureContent texture(shape);
+    std::mt19937 random(1);
+    for (Bytes& mip : texture.mips)
+        std::ranges::generate(mip, [&] { return static_cast<std::byte>(random()); });
+    return texture;
+}
+
+}  // namespace
+
+TEST_CASE("the content of a file decides how it is read, not its name") {
+    const TextureContent image = photo_like(8);
+    for (const auto& [kind, file] : lossless_files(image)) {
+        INFO(kind);
+        MemoryContext context;
+        CHECK(texels_of(context.import <ImageImporter>("a.jpg", file)) == texels_of(image));
+    }
+}
+
+TEST_CASE("baseline and progressive JPEGs give the same pixels") {
+    const TextureContent image = gradient(32);
+    const TextureContent baseline = decode(jpeg_file(image, false));
+    CHECK(psnr(baseline, image, 4) > 40);
+    CHECK(decode(jpeg_file(image, true)).mips == baseline.mips);
+}
+
+TEST_CASE("stray bytes between a JPEG's segments do no harm") {
+    const std::string clean = jpeg_file(gradient(16), false);
+    std::string padded = clean;
+    padded.insert(clean.find("\xff\xda"), "\0\0\0"s);
+    CHECK(decode(padded).mips == decode(clean).mips);
+}
+
+TEST_CASE("PNGs of each depth and colour type are read") {
+    const Rgba8 red{255, 0, 0, 0};
+    const Rgba8 blue{0, 0, 255, 255};
+    CHECK(texels_of(decode(png_file({2, 1, 1, 0}, "\x80"))) ==
+          Texels{{255, 255, 255, 255}, {0, 0, 0, 255}});
+    CHECK(texels_of(decode(png_file({1, 1, 4, 0}, "\x70"))) == Texels{{119, 119, 119, 255}});
+    CHECK(texels_of(decode(png_file({1, 1, 8, 4}, "\x10\x20"))) == Texels{{16, 16, 16, 32}});
+    CHECK(texels_of(decode(png_file({2, 1, 2, 3, false, {red, blue}}, "\x40"))) ==
+          Texels{blue, red});
+}
+
+TEST_CASE("a 16-bit PNG is scaled to 8 bits, and stays 16-bit as data", "[T5]") {
+    const TextureContent image = decode(png_file({1, 1, 16, 2}, "\xff\xff\x80\x80\0\0"s));
+    MemoryContext context;
+    CHECK(texels_of(context.process<TextureProcessor>(image, {})) == Texels{{255, 128, 0, 255}});
+
+    const TextureContent grey = decode(png_file({1, 1, 16, 0}, "\x12\x34"));
+    const TextureContent data =
+        context.process<TextureProcessor>(grey, {.usage = TextureUsage::data});
+    CHECK(data.description.format == PixelFormat::rgba16);
+    CHECK(std::ranges::equal(data.mips[0], bytes_of(little(2, {0x1234, 0x1234, 0x1234, 0xffff}))));
+}
+
+TEST_CASE("a TGA is read from whichever corner it starts at") {
+    const auto greys = [](unsigned descriptor) {
+        return channels(decode(tga_file(2, 2, 8, descriptor, "abcd", 3)), "r");
+    };
+    CHECK(greys(0x00) == "cdab");
+    CHECK(greys(0x10) == "dcba");
+    CHECK(greys(0x20) == "abcd");
+    CHECK(greys(0x30) == "badc");
+}
+
+TEST_CASE("a 32-bit TGA that declares no alpha and leaves it blank is opaque") {
+    CHECK(texels_of(decode(tga_file(1, 1, 32, 0, "\1\2\3\0"s))) == Texels{{3, 2, 1, 255}});
+    CHECK(texels_of(decode(tga_file(1, 1, 32, 0, "\1\2\3\4"))) == Texels{{3, 2, 1, 4}});
+    CHECK(texels_of(decode(tga_file(1, 1, 32, 8, "\1\2\3\0"s))) == Texels{{3, 2, 1, 0}});
+}
+
+TEST_CASE("a Radiance image keeps values above 1") {
+    const TextureContent image = decode(radiance_file());
+    CHECK(exporting::decode_image(image.description.format, 8, 2, image.mips[0]).back() ==
+          std::array{1.0F, 0.5F, 4.0F, 1.0F});
+}
+
+TEST_CASE("a DDS's masks and signed blocks are converted") {
+    CHECK(texels_of(decode(dds_file(1, 1, little(4, {0x40, 0, 16, 0xf800, 0x7e0, 0x1f}),
+                                    little(2, {0xf810})))) == Texels{{255, 0, 132, 255}});
+    CHECK(texels_of(decode(dds_file(1, 1, little(4, {0x20001, 0, 16, 0xff, 0, 0, 0xff00}),
+                                    "\7\11"))) == Texels{{7, 7, 7, 9}});
+    CHECK(texels_of(decode(dds_file(1, 1, little(4, {4}) + "BC5S", little(8, {0x81, 0x00})))) ==
+          Texels{{0, 128, 0, 255}});
+}
+
+TEST_CASE("every format, with cubes, layers and mips, survives export and import") {
+    for (std::size_t index = 0; index < format::pixel_formats.size(); ++index) {
+        const auto format = static_cast<PixelFormat>(index);
+        for (const std::uint32_t layers : {1, 2}) {
+            INFO(info(format).name << ", layers: " << layers);
+            const TextureContent texture = random_blocks({.format = format,
+                                                          .width = 10,
+                                                          .height = 10,
+                                                          .mips = 3,
+                                                          .faces = 6,
+                                                          .layers = layers,
+                                                          .srgb = info(format).has_srgb,
+                                                          .premultiplied = layers == 2});
+            const auto check_same = [&](const std::string& file) {
+                const TextureContent again = decode(file);
+                CHECK(again.description == texture.description);
+                CHECK(again.mips == texture.mips);
+                CHECK(again.ready_for_device);
+            };
+            check_same(exporting::texture_to_ktx2(data_of(texture)));
+            if (info(format).family == format::FormatFamily::astc) {
+                CHECK_THROWS_WITH(exporting::texture_to_dds(data_of(texture)), mentions(".ktx2"));
+            } else {
+                check_same(exporting::texture_to_dds(data_of(texture)));
+            }
+        }
+    }
+}
+
+TEST_CASE("a DDS holds each face with its mips, and a KTX2 each mip with its faces") {
+    TextureContent cube({.width = 2, .height = 2, .mips = 2, .faces = 6});
+    std::string by_face;
+    std::array<std::string, 2> by_mip;
+    for (std::uint32_t face = 0; face < 6; ++face) {
+        for (std::uint32_t mip = 0; mip < 2; ++mip) {
+            const auto letter = static_cast<char>((mip == 0 ? 'A' : 'a') + face);
+            std::ranges::fill(cube.image(mip, face), static_cast<std::byte>(letter));
+            by_face.append(cube.image(mip).size(), letter);
+            by_mip[mip].append(cube.image(mip).size(), letter);
+        }
+    }
+    CHECK(exporting::texture_to_dds(data_of(cube)).substr(148) == by_face);
+    CHECK(exporting::texture_to_ktx2(data_of(cube)).ends_with(by_mip[1] + by_mip[0]));
+}
+
+TEST_CASE("a KTX2's zstd and zlib levels are inflated, and Basis is refused by name") {
+    const TextureContent image = flat_atlas(32);
+    const Bytes& level = image.mips[0];
+    const std::string plain = exporting::texture_to_ktx2(data_of(image));
+    const auto with_level = [&](std::uint32_t scheme, const std::string& stored) {
+        const std::string start = plain.substr(0, plain.size() - level.size());
+        return patched(patched(start, 44, little(4, {scheme})), 88, little(8, {stored.size()})) +
+               stored;
+    };
+    std::string zstd(level.size(), '\0');
+    zstd.resize(ZSTD_compress(zstd.data(), zstd.size(), level.data(), level.size(), 1));
+    CHECK(decode(with_level(2, zstd)).mips == image.mips);
+
+    std::string zlib(level.size(), '\0');
+    libdeflate_compressor* deflater = libdeflate_alloc_compressor(1);
+    zlib.resize(
+        libdeflate_zlib_compress(deflater, level.data(), level.size(), zlib.data(), zlib.size()));
+    libdeflate_free_compressor(deflater);
+    CHECK(decode(with_level(3, zlib)).mips == image.mips);
+
+    CHECK_THROWS_WITH(decode(with_level(2, zlib)), mentions("damaged"));
+    CHECK_THROWS_WITH(decode(with_level(1, zstd)), mentions("Basis"));
+}
+
+TEST_CASE("an image that is cut short anywhere is an error") {
+    for (const auto& [kind, file] : files_of_every_kind()) {
+        for (std::size_t size = 0; size < file.size(); ++size) {
+            INFO(kind << " cut to " << size << " of " << file.size());
+            const Bytes cut(bytes_of(file).begin(), bytes_of(file).begin() + size);
+            REQUIRE_THROWS_AS(decode_image_file(cut), ContentError);
+        }
+    }
+}
+
+TEST_CASE("an image with any one byte changed is refused, or read whole") {
+    for (const auto& [kind, file] : files_of_every_kind()) {
+        for (std::size_t at = 0; at < file.size(); ++at) {
+            for (const char value : {'\0', '\1', '\x80', '\xff'}) {
+                INFO(kind << " changed at " << at);
+                try {
+                    const TextureContent image = decode(patched(file, at, {value}));
+                    REQUIRE(image.mips.at(0).size() == image.description.mip_size(0));
+                } catch (const ContentError& error) {
+                    REQUIRE(error.what() != ""s);
+                }
+            }
+        }
+    }
+}
+
+TEST_CASE("a size past the limit, or past what the file could hold, is refused") {
+    CHECK_THROWS_WITH(decode(tga_file(20000, 4, 24, 0, "")), mentions("20000x4"));
+    CHECK_THROWS_WITH(decode(tga_file(16384, 16384, 24, 0, "", 10)), mentions("truncated"));
+    CHECK_THROWS_WITH(decode(png_file({16385, 1, 8, 0}, std::string(16385, 'a'))),
+                      mentions("16384"));
+    CHECK(decode(png_file({16384, 1, 8, 0}, std::string(16384, 'a'))).description.width == 16384);
+
+    const std::string ktx2 = exporting::texture_to_ktx2(data_of(flat(4, 4, {})));
+    CHECK_THROWS_WITH(decode(patched(ktx2, 20, little(4, {16384, 16384, 0, 2000}))),
+                      mentions("limit"));
+    CHECK_THROWS_WITH(decode(patched(ktx2, 20, little(4, {16384, 16384}))), mentions("too short"));
+    CHECK_THROWS_WITH(decode(patched(ktx2, 40, little(4, {40}))), mentions("40 mips"));
+}
+
+TEST_CASE("a file that is no image that galley reads is named for what it is") {
+    CHECK_THROWS_WITH(decode(""), mentions("empty"));
+    CHECK_THROWS_WITH(decode("GIF89a and so on, at some length"), mentions("GIF"));
+    CHECK_THROWS_WITH(decode("version https://git-lfs.github.com/spec/v1\n"), mentions("LFS"));
+}
+
+TEST_CASE("a header tells whether an image has alpha") {
+    const auto answer = [](const std::string& file) {
+        MemoryContext context;
+        return HasAlphaQuestion::answer(context.add_file("a.png", file));
+    };
+    for (const auto& [kind, file] : files_of_every_kind()) {
+        INFO(kind);
+        CHECK(answer(file) == (kind == "KTX2" ? "yes" : "no"));
+    }
+    const std::string keyed = png_file({1, 1, 8, 3, false, {{1, 2, 3, 4}}}, "\0"s);
+    CHECK(answer(keyed) == "yes");
+    CHECK(answer(png_file({}, "rgba")) == "yes");
+    CHECK(answer(tga_file(1, 1, 32, 8, "bgra")) == "yes");
+    CHECK(answer(webp_file(flat(2, 2, {1, 2, 3, 4}))) == "yes");
+    CHECK(answer("not an image") == "no");
+
+    const std::string long_chunk = "\0\1\0\0tEXt"s + std::string(65536 + 4, 'a');
+    CHECK(answer(keyed.substr(0, 33) + long_chunk + keyed.substr(33)) == "yes");
+}
