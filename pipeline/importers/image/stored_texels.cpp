@@ -85,7 +85,7 @@ void unpack_texels(const StoredFormat& stored, FileBytes from, std::span<std::by
         unpack_channels(stored, from, to);
         return;
     }
-    std::ranges::copy(from, to.begin());
+    std::memcpy(to.data(), from.data(), from.size());
     if (stored.number == Number::signed_blocks) make_endpoints_unsigned(to);
 }
 
