@@ -21,6 +21,3 @@ target_sources(galley_pipeline PRIVATE
   source_checks.cpp stage_links.cpp)
 target_link_libraries(galley_pipeline PRIVATE
   glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits spirv-cross-glsl)
-# glslang is built without the type information that this check needs.
-set_property(SOURCE glslang_compiler.cpp TARGET_DIRECTORY galley_pipeline
-  PROPERTY COMPILE_OPTIONS -fno-sanitize=vptr)

@@ -2,6 +2,8 @@
 
 #include "processors/material/texture_slots.hpp"
 
+#include <galley/pipeline/image_importer.hpp>
+
 #include <fmt/core.h>
 
 namespace galley::pipeline {
@@ -78,7 +80,8 @@ std::vector<SettingOverride> TextureRequests::overrides_for(const AssetRequest& 
     if (needs.usage != TextureUsage::color) return overrides;
 
     // An image with no alpha cooks alike whatever alpha would mean, and so keeps its plain name.
-    const bool has_alpha = image.embedded || context_.ask("has_alpha", image.source) == "yes";
+    const bool has_alpha = image.embedded ? image_has_alpha(*image.embedded)
+                                          : context_.ask("has_alpha", image.source) == "yes";
     if (!has_alpha) return overrides;
     overrides.push_back(needs.alpha_is_opacity ? named_value("alpha", "opacity", "opacity")
                                                : named_value("alpha", "data", "opaque"));

@@ -1,3 +1,3 @@
 galley_add_test(effects
-  SOURCES effect_test.cpp
-  LIBRARIES galley_test_context galley::pipeline)
+  SOURCES cooking_test.cpp effect_test.cpp material_test.cpp
+  LIBRARIES galley_test_context galley::pipeline galley::runtime)
