@@ -195,11 +195,11 @@ const TextureReference& Materials::image(const Json& index) {
     }
     if (bytes) {
         return loaded.emplace(
-            TextureReference{.file = {.written = fmt::format("images[{}]", number)},
+            TextureReference{.file = FileReference{.written = fmt::format("images[{}]", number)},
                              .embedded = std::make_shared<const Bytes>(std::move(*bytes))});
     }
     return loaded.emplace(TextureReference{
-        .file = {.written = std::string(json["uri"].text()), .syntax = PathSyntax::uri}});
+        .file = FileReference{.written = std::string(json["uri"].text()), .syntax = PathSyntax::uri}});
 }
 
 }  // namespace galley::pipeline::gltf

@@ -9,6 +9,8 @@ inline constexpr const char* collada_arm = R"(<?xml version="1.0" encoding="utf-
 <asset><unit meter="0.01"/><up_axis>Z_UP</up_axis></asset>
 <library_images><image id="i"><init_from>old%20skin.png</init_from></image></library_images>
 <library_effects><effect id="e"><profile_COMMON><technique sid="t"><lambert>
+  <emission><color>
+    0 0 0 1 </color></emission>
   <diffuse><texture texture="i" texcoord="uv"/></diffuse>
 </lambert></technique></profile_COMMON></effect></library_effects>
 <library_materials><material id="m" name="Skin"><instance_effect url="#e"/></material></library_materials>

@@ -167,7 +167,7 @@ private:
         if (std::string_view(path.C_Str()).starts_with("$texture_dummy")) return;
 
         TextureReference texture{
-            .file = {.written = text_of(path),
+            .file = FileReference{.written = text_of(path),
                      .syntax = conversion_.is_gltf() ? PathSyntax::uri : PathSyntax::plain},
             .usage = kind.usage,
             .uv_set =

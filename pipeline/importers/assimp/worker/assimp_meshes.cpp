@@ -165,7 +165,8 @@ private:
                 corners.push_back(index);
             }
         }
-        has_skipped_faces_ = has_skipped_faces_ || sizes.empty() || sizes.size() < part.mNumFaces;
+        const bool has_only_points = sizes.empty() && part.mNumVertices > 0;
+        if (has_only_points || sizes.size() < part.mNumFaces) has_skipped_faces_ = true;
         if (sizes.empty()) return false;
 
         const auto first = static_cast<std::uint32_t>(mesh.positions.size());

@@ -195,6 +195,18 @@ void check_ac3d(std::string_view text) {
     expect_count(found, declared, "objects");
 }
 
+/// Assimp cannot read a colour that begins with a space.
+void trim_after_tags(Bytes& file) {
+    const auto is_space_after_tag = [](std::byte kept, std::byte next) {
+        return kept == std::byte{'>'} && next <= std::byte{' '} && next != std::byte{0};
+    };
+    std::size_t size = 1;
+    for (const std::byte next : std::span(file).subspan(1)) {
+        if (!is_space_after_tag(file[size - 1], next)) file[size++] = next;
+    }
+    file.resize(size);
+}
+
 /// Assimp takes a skin with no bind shape matrix to have a matrix of zeros. One that is stated
 /// later takes the place of the one added here.
 void add_bind_shapes(Bytes& file) {
@@ -230,7 +242,10 @@ void prepare_source(std::string_view extension, Bytes& file) {
     const bool is_x = extension == ".x" && bytes.size() >= 16;
     if (extension == ".stl") return file.resize(check_stl(bytes));
     if (extension == ".ply") return prepare_ply(file);
-    if (extension == ".dae") return add_bind_shapes(file);
+    if (extension == ".dae") {
+        trim_after_tags(file);
+        return add_bind_shapes(file);
+    }
     if (extension == ".off") check_off(bytes);
     if (extension == ".md5mesh") check_md5(bytes, "numMeshes", "mesh");
     if (extension == ".md5anim") check_md5(bytes, "numFrames", "frame");
