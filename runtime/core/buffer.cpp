@@ -59,7 +59,7 @@ Result<> Buffer::start(std::uint32_t stride, std::uint32_t count, ResourceUsage 
     if (pool() == ResourcePool::device) return contents.empty() ? use() : set_bytes(contents, 1, 0);
 
     if (auto kept = keep_copy(); !kept) return kept;
-    std::ranges::copy(contents, copy_.bytes().begin());
+    std::copy(contents.begin(), contents.end(), copy_.bytes().begin());
     return {};
 }
 
@@ -122,7 +122,7 @@ Result<> Buffer::set_bytes(std::span<const std::byte> bytes, std::size_t item_si
     const std::uint64_t offset = std::uint64_t{first} * stride_;
     if (pool() != ResourcePool::device) {
         if (auto kept = keep_copy(); !kept) return kept;
-        std::ranges::copy(bytes, copy_.bytes().data() + offset);
+        std::copy_n(bytes.data(), bytes.size(), copy_.bytes().data() + offset);
     }
     return write_through([&](Device& device) { return device.write(handle_, offset, bytes); });
 }

@@ -6,7 +6,6 @@
 #include "slot.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 namespace galley {
 
@@ -173,7 +172,7 @@ Result<Storage*> ContentManager::read_asset(Slot& slot, FileData file, CookedFil
         // The asset's strings point into the description, which must outlast the file.
         std::byte* copy = storage->arena.allocate(cooked.description.size(), 1);
         if (!copy) return out_of_memory;
-        std::ranges::copy(cooked.description, copy);
+        std::copy_n(cooked.description.data(), cooked.description.size(), copy);
         cooked.description = {copy, cooked.description.size()};
 
         const auto references = cooked.read_references(storage->arena);

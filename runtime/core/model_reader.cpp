@@ -90,7 +90,9 @@ Result<> ModelReader::read_vertex_buffers() noexcept {
     for (std::size_t index = 0; index < count; ++index) {
         const format::VertexBuffer& stored = section_.vertex_buffers[index];
         VertexBuffer& buffer = model_.vertex_buffers_[index];
-        blocks[index] = {stored.vertices, Holds::vertices, stored.joint_count, stored.elements};
+        // A fixed layout gives a mesh with no skin joints of 0.
+        const std::uint32_t joint_limit = std::max(stored.joint_count, 1U);
+        blocks[index] = {stored.vertices, Holds::vertices, joint_limit, stored.elements};
         if (auto done = buffer.set_stored(blocks[index]); !done) return done;
         reader_.add_resource(buffer);
     }

@@ -95,7 +95,7 @@ Result<> Storage::keep_copy(Memory& copy, std::uint64_t size,
     auto made = Memory::allocate(slot.context.allocator, size);
     if (!made) return made.error();
     if (blocks.empty()) {
-        std::ranges::fill(made->bytes(), std::byte{0});
+        std::memset(made->bytes().data(), 0, made->size());
     } else if (auto done = decode(blocks, made->bytes(), 0); !done) {
         return done;
     }

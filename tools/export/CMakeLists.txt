@@ -4,8 +4,16 @@ find_package(nlohmann_json CONFIG REQUIRED)
 
 add_library(galley_export STATIC
   export_asset.cpp
+  glb/clips.cpp
+  glb/document.cpp
+  glb/glb_export.cpp
+  glb/hierarchy.cpp
+  glb/materials.cpp
+  glb/meshes.cpp
+  glb/opaque_data.cpp
   inspect.cpp
   lone_asset.cpp
+  model_images.cpp
   obj_export.cpp
   output_file.cpp
   texture_bytes.cpp

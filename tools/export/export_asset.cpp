@@ -1,6 +1,8 @@
 #include "export/commands.hpp"
+#include "export/glb/glb_export.hpp"
 #include "export/lone_asset.hpp"
 #include "export/model_facts.hpp"
+#include "export/model_images.hpp"
 #include "export/obj_export.hpp"
 #include "export/output_file.hpp"
 #include "export/texture_bytes.hpp"
@@ -85,7 +87,13 @@ private:
             lod <= lod_count(model),
             fmt::format("there is no level of detail {}; the last is {}", lod, lod_count(model)));
         const auto geometry = value_or_throw(ModelGeometry::decode(model), asset_.file());
-        require(extension_ == ".obj", "a model is exported as .obj");
+        if (extension_ == ".glb") {
+            const auto images = images_of(model, asset_.file());
+            return write_file(output_, [&](const WriteBytes& write) {
+                write_glb(model, geometry, images, lod, write);
+            });
+        }
+
         OwnedPose pose(model.animation());
         if (options_.clip) {
             const AnimationClip& clip = find_clip(model.animation());
