@@ -43,6 +43,13 @@ double between(const Key& from, const Key& to, double time) {
 
 /// The value with the end keys held.
 double within(const std::vector<Key>& keys, double time, Side side) {
+    // Baked keys are evenly spaced, so that one guess spares the search.
+    const double period = std::max(keys.back().time - keys.front().time, 1.0);
+    const double guess = (time - keys.front().time) / period * static_cast<double>(keys.size() - 1);
+    if (guess >= 0 && guess < static_cast<double>(keys.size() - 1)) {
+        const Key* from = &keys[static_cast<std::size_t>(guess)];
+        if (from[0].time < time && time < from[1].time) return between(from[0], from[1], time);
+    }
     const auto next = side == Side::after ? std::ranges::upper_bound(keys, time, {}, &Key::time)
                                           : std::ranges::lower_bound(keys, time, {}, &Key::time);
     if (next == keys.begin()) return keys.front().value;

@@ -18,14 +18,18 @@ std::array<int, 3> axes_of(RotationOrder order) {
 }  // namespace
 
 glm::dquat from_euler(const glm::dvec3& degrees, RotationOrder order) {
-    glm::dquat rotation(1, 0, 0, 0);
-    for (const int axis : axes_of(order)) {
-        if (degrees[axis] == 0) continue;
-        glm::dvec3 direction(0);
-        direction[axis] = 1;
-        rotation = glm::angleAxis(glm::radians(degrees[axis]), direction) * rotation;
-    }
-    return rotation;
+    const auto [first, second, third] = axes_of(order);
+    const double sign = (first + 1) % 3 == second ? 1 : -1;
+    const glm::dvec3 half =
+        glm::radians(glm::dvec3(degrees[first], degrees[second], degrees[third])) / 2.0;
+    const glm::dvec3 s(std::sin(half.x), std::sin(half.y), std::sin(half.z));
+    const glm::dvec3 c(std::cos(half.x), std::cos(half.y), std::cos(half.z));
+
+    glm::dvec3 axis(0);
+    axis[first] = s.x * c.y * c.z - sign * c.x * s.y * s.z;
+    axis[second] = c.x * s.y * c.z + sign * s.x * c.y * s.z;
+    axis[third] = c.x * c.y * s.z - sign * s.x * s.y * c.z;
+    return {c.x * c.y * c.z + sign * s.x * s.y * s.z, axis};
 }
 
 glm::dvec3 to_euler(const glm::dquat& rotation, RotationOrder order) {

@@ -53,6 +53,8 @@ Node read_node(const Object& model) {
     }
     node.has_rotation_space =
         properties.flag("RotationActive", true) && !properties.flag("RotationSpaceForLimitOnly");
+    node.pre_rotation = from_euler(node.rest[Part::pre_rotation]);
+    node.post_rotation = from_euler(node.rest[Part::post_rotation]);
     const int order = properties.choice("RotationOrder");
     if (node.has_rotation_space && order >= 0 && order <= static_cast<int>(RotationOrder::zyx)) {
         node.order = static_cast<RotationOrder>(order);
@@ -156,8 +158,11 @@ Transform Hierarchy::fold(const Node& node, const Pose& pose,
                           const InheritedScale& inherited) const {
     glm::dquat rotation = from_euler(pose[Part::rotation], node.order);
     if (node.has_rotation_space) {
-        rotation = from_euler(pose[Part::pre_rotation]) * rotation *
-                   glm::conjugate(from_euler(pose[Part::post_rotation]));
+        const auto turn = [&](Part part, const glm::dquat& at_rest) {
+            return pose[part] == node.rest[part] ? at_rest : from_euler(pose[part]);
+        };
+        rotation = turn(Part::pre_rotation, node.pre_rotation) * rotation *
+                   glm::conjugate(turn(Part::post_rotation, node.post_rotation));
     }
     // Where the origin goes: scaled about one pivot, turned about the other, and moved.
     const glm::dvec3 scaled_origin = pose[Part::scaling_offset] + pose[Part::scaling_pivot] -

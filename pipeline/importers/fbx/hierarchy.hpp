@@ -61,6 +61,9 @@ struct Node {
     RotationOrder order = RotationOrder::xyz;
     /// Whether pre- and post-rotation apply.
     bool has_rotation_space = true;
+    /// Those of `rest`, which few takes change.
+    glm::dquat pre_rotation{1, 0, 0, 0};
+    glm::dquat post_rotation{1, 0, 0, 0};
     Inheritance inheritance = Inheritance::whole;
     /// The ancestor whose scale is `InheritedScale::taken`.
     std::optional<NodeId> scale_source;

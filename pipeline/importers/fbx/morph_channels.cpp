@@ -16,9 +16,8 @@ struct SliderMotion {
 
     [[nodiscard]] double at(double time, Side side) const { return percent.value(time, side).x; }
     [[nodiscard]] static bool jumps(double before, double after) { return before != after; }
-    [[nodiscard]] static bool interpolates(double from, double to, double fraction, double actual) {
-        return !(std::abs(std::lerp(from, to, fraction) - actual) >
-                 slack + 1e-7 * std::abs(actual));
+    [[nodiscard]] static bool is_halfway(double from, double middle, double to) {
+        return !(std::abs((from + to) / 2 - middle) > slack + 1e-7 * std::abs(middle));
     }
 };
 

@@ -166,7 +166,7 @@ Array<Item> read_list(const Record& record, const Record& list) {
     for (const Array<Scalar>& piece : pieces) count += piece.size();
     Array<Item> items;
     auto out = allocate<Item, Scalar>(record, items, count).begin();
-    for (const Array<Scalar>& piece : pieces) out = std::ranges::copy(piece, out).out;
+    for (const Array<Scalar>& piece : pieces) out = std::copy(piece.begin(), piece.end(), out);
     return items;
 }
 

@@ -49,7 +49,7 @@ struct Timeline {
 };
 
 /// `Motion` has a type `State`, `State at(time, Side)`, `bool jumps(State, State)`, and
-/// `bool interpolates(State from, State to, fraction, State actual)`.
+/// `bool is_halfway(State from, State middle, State to)`.
 template <class Motion>
 class MotionSampler {
 public:
@@ -91,12 +91,13 @@ private:
         return times;
     }
 
-    /// Halves the step from the last sample until it fits. The quarters are tested too, since an
-    /// S-shaped segment crosses the straight line at its middle.
+    /// Halves the step from the last sample until it fits. No step is judged by its own middle
+    /// alone, where an S-shaped segment crosses the straight line.
     void fill_up_to(const Point& end) {
         const double shortest_step = timeline_.ticks_per_second / 4000;
         pending_.push_back({at((samples_.back().time + end.time) / 2), end});
         while (!pending_.empty()) {
+            if (samples_.size() >= SampleBudget::for_one_motion) SampleBudget::fail();
             const auto [middle, to] = pending_.back();
             pending_.pop_back();
             const Point& from = samples_.back();
@@ -104,16 +105,18 @@ private:
             const Point late = at((middle.time + to.time) / 2);
             const bool can_halve = to.time - from.time > shortest_step && from.time < middle.time &&
                                    middle.time < to.time;
-            if (can_halve && !(motion_.interpolates(from.state, to.state, 0.5F, middle.state) &&
-                               motion_.interpolates(from.state, to.state, 0.25F, early.state) &&
-                               motion_.interpolates(from.state, to.state, 0.75F, late.state))) {
-                pending_.push_back({late, to});
-                pending_.push_back({early, middle});
+            if (can_halve && !(fits(from, early, middle) && fits(middle, late, to))) {
+                pending_.insert(pending_.end(), {{late, to}, {early, middle}});
+            } else if (can_halve && !fits(from, middle, to)) {
+                samples_.insert(samples_.end(), {middle, to});
             } else {
-                if (samples_.size() >= SampleBudget::for_one_motion) SampleBudget::fail();
                 samples_.push_back(to);
             }
         }
+    }
+
+    [[nodiscard]] bool fits(const Point& from, const Point& middle, const Point& to) const {
+        return motion_.is_halfway(from.state, middle.state, to.state);
     }
 
     /// From wherever the samples have got to by then.

@@ -59,7 +59,7 @@ Bytes decode_content(const Record& content) {
         const auto bytes =
             decoded ? std::span<const std::byte>(*decoded) : std::as_bytes(std::span(part->bytes));
         image.resize(image.size() + bytes.size());
-        std::ranges::copy_backward(bytes, image.end());
+        std::copy_backward(bytes.begin(), bytes.end(), image.end());
     }
     return image;
 }
@@ -114,7 +114,8 @@ TextureReader::TextureReader(const ObjectGraph& graph) {
 
 TextureReference TextureReader::read(const Object& texture) {
     const std::string path = best_path_of(texture);
-    return {.file = {.written = path.empty() ? texture.name : path},
+    // With bare braces, g++ 12 would destroy `file` twice if a later member threw.
+    return {.file = FileReference{.written = path.empty() ? texture.name : path},
             .embedded = embedded_image(texture),
             .sampler = {.wrap_u = read_wrap(texture.properties, "WrapModeU"),
                         .wrap_v = read_wrap(texture.properties, "WrapModeV")},

@@ -31,6 +31,7 @@ constexpr std::array properties{AnimatedProperty::translation, AnimatedProperty:
 bool differ(const Transform& one, const Transform& other, AnimatedProperty property, float slack) {
     const glm::vec4 first = numbers_of(one, property);
     glm::vec4 second = numbers_of(other, property);
+    if (first == second) return false;
     if (property == AnimatedProperty::rotation && glm::dot(first, second) < 0) second = -second;
     const float size = glm::length(first);
     return glm::distance(first, second) > slack + relative_noise * size;
@@ -78,20 +79,20 @@ public:
         });
     }
 
-    [[nodiscard]] bool interpolates(const State& from, const State& to, float fraction,
-                                    const State& actual) const {
-        if (glm::distance(from.degrees, actual.degrees) > 90) return false;
+    [[nodiscard]] bool is_halfway(const State& from, const State& middle, const State& to) const {
+        if (glm::distance(from.degrees, middle.degrees) > 45) return false;
         const Transform& first = from.transform;
         const Transform& last = to.transform;
-        const Transform guess{glm::mix(first.translation, last.translation, fraction),
-                              glm::normalize(glm::slerp(first.rotation, last.rotation, fraction)),
-                              glm::mix(first.scale, last.scale, fraction),
-                              glm::mix(first.shear, last.shear, fraction)};
+        const glm::quat near_end =
+            glm::dot(first.rotation, last.rotation) < 0 ? -last.rotation : last.rotation;
+        const Transform guess{(first.translation + last.translation) / 2.0F,
+                              glm::normalize(first.rotation + near_end),
+                              (first.scale + last.scale) / 2.0F, (first.shear + last.shear) / 2.0F};
         const float size = std::max(glm::length(first.scale), glm::length(last.scale));
-        return !differ(actual.transform, guess, AnimatedProperty::translation, slack_) &&
-               !differ(actual.transform, guess, AnimatedProperty::rotation, relative_slack / 2) &&
-               !differ(actual.transform, guess, AnimatedProperty::scale, relative_slack * size) &&
-               !differ(actual.transform, guess, AnimatedProperty::shear, relative_slack);
+        return !differ(middle.transform, guess, AnimatedProperty::rotation, relative_slack / 2) &&
+               !differ(middle.transform, guess, AnimatedProperty::translation, slack_) &&
+               !differ(middle.transform, guess, AnimatedProperty::scale, relative_slack * size) &&
+               !differ(middle.transform, guess, AnimatedProperty::shear, relative_slack);
     }
 
 private:

@@ -364,6 +364,13 @@ TEST_CASE("an embedded image comes with each texture that names it", "[P7]") {
     CHECK(material.textures.at("emissive").embedded == image);
 }
 
+TEST_CASE("an embedded image that is not base 64 is refused") {
+    MaterialFile file("");
+    file.add("Video", "first", "Clip", "", "Content: \"iV?O\"\n",
+             file.add_texture("DiffuseColor", "textures/of/a/long/path.png"));
+    CHECK_THROWS_WITH(file.read(), mentions("base 64"));
+}
+
 TEST_CASE("user properties reach the node, and others do not") {
     FbxText file;
     file.add_model(
