@@ -6,4 +6,4 @@ target_link_libraries(importers_bench
 
 add_executable(textures_bench EXCLUDE_FROM_ALL textures_bench.cpp)
 target_compile_options(textures_bench PRIVATE -O2)
-target_link_libraries(textures_bench PRIVATE galley_pipeline galley_test_images galley_test_support fmt::fmt)
+target_link_libraries(textures_bench PRIVATE galley_pipeline galley_test_images galley_test_support galley::spng fmt::fmt)

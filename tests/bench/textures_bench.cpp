@@ -8,6 +8,7 @@
 #include <support/scratch_folder.hpp>
 
 #include <fmt/core.h>
+#include <spng.h>
 #define STB_DXT_IMPLEMENTATION
 #define STB_DXT_STATIC
 #include <stb/stb_dxt.h>
@@ -119,13 +120,23 @@ std::string tiled_png(const std::vector<TextureContent>& photos, std::uint32_t s
     return png_file({side, side, 8, 2}, rows);
 }
 
+void decode_with_spng(const std::string& file, std::size_t side) {
+    Bytes texels(side * side * 4);
+    spng_ctx* png = spng_ctx_new(0);
+    spng_set_png_buffer(png, file.data(), file.size());
+    const int status = spng_decode_image(png, texels.data(), texels.size(), SPNG_FMT_RGBA8, 0);
+    spng_ctx_free(png);
+    if (status != 0) throw std::runtime_error(spng_strerror(status));
+}
+
 void time_whole_path(const std::vector<TextureContent>& photos) {
     constexpr std::uint32_t side = 4096;
     const ScratchFolder folder;
     const std::string png = tiled_png(photos, side);
     folder.write("large.png", png);
 
-    const double decoding = least_seconds(CLOCK_MONOTONIC, [&] { decode(png); });
+    const double library = least_seconds(CLOCK_MONOTONIC, [&] { decode_with_spng(png, side); });
+    const double own = least_seconds(CLOCK_MONOTONIC, [&] { decode(png); });
     double peak_bytes = 0;
     const double cooking = least_seconds(CLOCK_MONOTONIC, [&] {
         const ProgramResult run =
@@ -134,9 +145,10 @@ void time_whole_path(const std::vector<TextureContent>& photos) {
         if (run.status != 0) throw std::runtime_error(run.err);
         peak_bytes = std::max(peak_bytes, std::stod(run.err) * 1024);
     });
-    fmt::print("\n{0}x{0} PNG: decode alone {1:.0f} ms, `galley cook` {2:.0f} ms\n", side,
-               decoding * 1e3, cooking * 1e3);
-    fmt::print("  {:.2f}x the decode (target: under 1.5)\n", cooking / decoding);
+    fmt::print("\n`galley cook` of a {0}x{0} PNG: {1:.0f} ms\n", side, cooking * 1e3);
+    fmt::print("  {:.2f}x spng's decode alone, {:.0f} ms (target: under 1.5)\n", cooking / library,
+               library * 1e3);
+    fmt::print("  {:.2f}x galley's own decode alone, {:.0f} ms\n", cooking / own, own * 1e3);
     fmt::print("  {:.2f} bytes of memory for each byte of RGBA (target: under 4)\n",
                peak_bytes / (4.0 * side * side));
 }

@@ -1,13 +1,11 @@
+#include "inflate.hpp"
 #include "ktx2_layout.hpp"
 #include "stored_formats.hpp"
 
 #include <fmt/core.h>
-#include <libdeflate.h>
 #include <zstd.h>
 
 #include <algorithm>
-#include <memory>
-#include <new>
 #include <vector>
 
 namespace galley::pipeline::image {
@@ -38,16 +36,10 @@ std::uint64_t densest_packing(Supercompression scheme) {
 
 Bytes inflate(Supercompression scheme, FileBytes stored, std::size_t size) {
     Bytes level(size);
-    bool whole = false;
-    if (scheme == Supercompression::zstd) {
-        whole = ZSTD_decompress(level.data(), size, stored.data(), stored.size()) == size;
-    } else {
-        const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)>
-            zlib(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-        if (!zlib) throw std::bad_alloc();
-        whole = libdeflate_zlib_decompress(zlib.get(), stored.data(), stored.size(), level.data(),
-                                           size, nullptr) == LIBDEFLATE_SUCCESS;
-    }
+    const bool whole =
+        scheme == Supercompression::zlib
+            ? inflate_zlib(stored, level)
+            : ZSTD_decompress(level.data(), size, stored.data(), stored.size()) == size;
     if (!whole) throw ContentError("the KTX2's compressed data is damaged");
     return level;
 }

@@ -189,6 +189,30 @@ TEST_CASE("PNGs of each depth and colour type are read") {
           Texels{blue, red});
 }
 
+TEST_CASE("each PNG filter is undone, for each number of channels") {
+    // Few levels, so that the Paeth filter meets every kind of tie.
+    std::mt19937 random(3);
+    const auto level = [&] { return static_cast<std::uint8_t>(random() % 7 + 252); };
+    const std::map<std::string, std::uint8_t> color_types{
+        {"r", 0}, {"ra", 4}, {"rgb", 2}, {"rgba", 6}};
+    for (const auto& [order, color_type] : color_types) {
+        for (const std::uint32_t width : {1, 53}) {
+            const TextureContent image = paint(width, 40, [&, count = order.size()](auto, auto) {
+                Rgba8 texel{level(), level(), level(),
+                            count % 2 == 0 ? level() : std::uint8_t{255}};
+                if (count < 3) texel[1] = texel[2] = texel[0];
+                return texel;
+            });
+            for (int filter = 0; filter < 5; ++filter) {
+                INFO(order << ", filter " << filter);
+                const PngHeader header{
+                    .width = width, .height = 40, .color_type = color_type, .filter = filter};
+                CHECK(decode(png_file(header, channels(image, order))).mips == image.mips);
+            }
+        }
+    }
+}
+
 TEST_CASE("a 16-bit PNG is scaled to 8 bits, and stays 16-bit as data", "[T5]") {
     const TextureContent image = decode(png_file({1, 1, 16, 2}, "\xff\xff\x80\x80\0\0"s));
     MemoryContext context;

@@ -137,6 +137,9 @@ std::string png_file(const PngHeader& header, std::string_view rows) {
     spng_ihdr ihdr{header.width,     header.height, header.depth, header.color_type, 0, 0,
                    header.interlaced};
     check(spng_set_ihdr(png.get(), &ihdr));
+    if (header.filter)
+        check(spng_set_option(png.get(), SPNG_FILTER_CHOICE,
+                              SPNG_FILTER_CHOICE_NONE << *header.filter));
     if (!header.palette.empty()) {
         spng_plte colors{};
         spng_trns alphas{};

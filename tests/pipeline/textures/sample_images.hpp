@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -46,6 +47,8 @@ struct PngHeader {
     bool interlaced = false;
     /// Alpha that is not 255 goes in a tRNS chunk.
     std::vector<Rgba8> palette;
+    /// From 0 to 4, for every row. With none, each row gets the one that suits it.
+    std::optional<int> filter;
 };
 
 /// `rows` are as PNG has them before filtering.
