@@ -68,7 +68,7 @@ struct Exchange {
 std::size_t send_some(char* buffer, std::size_t /*one*/, std::size_t room, void* user) {
     ByteSpan& unsent = *static_cast<Exchange*>(user)->unsent;
     const std::size_t count = std::min(room, unsent.size());
-    std::ranges::copy(chars_of(unsent.first(count)), buffer);
+    chars_of(unsent).copy(buffer, count);
     unsent = unsent.subspan(count);
     return count;
 }

@@ -32,7 +32,7 @@ void wait_until_settled(const Stamp& stamp) {
 
 void MemoryReader::read(std::uint64_t offset, std::span<std::byte> window) const {
     check_window(*this, offset, window);
-    std::ranges::copy(std::span(*bytes_).subspan(offset, window.size()), window.begin());
+    std::copy_n(bytes_->data() + offset, window.size(), window.data());
 }
 
 DiskReader::DiskReader(std::string name, const std::string& path, Hashing hashing)
@@ -61,7 +61,7 @@ DiskReader::DiskReader(std::string name, const std::string& path, Hashing hashin
 void DiskReader::read(std::uint64_t offset, std::span<std::byte> window) const {
     check_window(*this, offset, window);
     if (!file_) {
-        std::ranges::copy(std::span(whole_).subspan(offset, window.size()), window.begin());
+        std::copy_n(whole_.data() + offset, window.size(), window.data());
         return;
     }
     // In steps that end on a block's edge, and are still in the cache when they are hashed.

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <array>
 #include <stdexcept>
 
 namespace galley::test {
@@ -101,6 +102,28 @@ std::string quad_obj(std::string_view mtl, int size) {
 
 std::string textured_mtl(std::string_view path) {
     return fmt::format("newmtl paint\nKd 1 1 1\nmap_Kd {}\n", path);
+}
+
+std::string triangle_gltf(std::string_view bin, std::string_view image) {
+    auto gltf = nlohmann::json::parse(R"({
+        "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"},
+                      {"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC2"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"byteLength": 36}],
+        "materials": [{}]})");
+    gltf["buffers"][0]["uri"] = bin;
+    if (!image.empty()) {
+        gltf["images"][0]["uri"] = image;
+        gltf["textures"][0]["source"] = 0;
+        gltf["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["index"] = 0;
+    }
+    return gltf.dump();
+}
+
+std::string triangle_bin(float size) {
+    const std::array<float, 9> points{0, 0, 0, size, 0, 0, 0, size, 0};
+    return {reinterpret_cast<const char*>(points.data()), sizeof points};
 }
 
 std::string flat_image(std::uint8_t red, std::uint8_t green, std::uint8_t blue,

@@ -68,6 +68,9 @@ private:
 std::string quad_obj(std::string_view mtl = {}, int size = 1);
 /// The material `paint`, with this path as its diffuse map.
 std::string textured_mtl(std::string_view path);
+/// One triangle, whose vertices are in the file `bin`, with a base colour map if that is given.
+std::string triangle_gltf(std::string_view bin, std::string_view image = {});
+std::string triangle_bin(float size = 1);
 /// A TGA image of 4 x 4 texels, which the image importer reads under any of its extensions.
 std::string flat_image(std::uint8_t red, std::uint8_t green, std::uint8_t blue,
                        std::uint8_t alpha = 255);

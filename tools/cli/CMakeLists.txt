@@ -7,12 +7,14 @@ add_library(galley::cli ALIAS galley_cli)
 target_include_directories(galley_cli
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-  PRIVATE ${PROJECT_SOURCE_DIR}/pipeline ${PROJECT_SOURCE_DIR}/tools)
+  PRIVATE ${PROJECT_SOURCE_DIR}/pipeline)
 target_compile_definitions(galley_cli PRIVATE GALLEY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(galley_cli
   PUBLIC galley_pipeline
-  PRIVATE fmt::fmt $<BUILD_INTERFACE:CLI11::CLI11>)
+  PRIVATE galley_export fmt::fmt $<BUILD_INTERFACE:CLI11::CLI11>)
 
 add_executable(galley main.cpp)
 add_executable(galley::galley ALIAS galley)
 target_link_libraries(galley PRIVATE galley_cli)
+
+include(../cmake/galley_add_content.cmake)

@@ -39,6 +39,14 @@ void add_size(CLI::App& app, const char* name, std::uint64_t& bytes, const char*
         ->type_name("SIZE");
 }
 
+template <class T>
+void add_optional(CLI::App& app, const char* name, std::optional<T>& value, const char* type,
+                  const char* help) {
+    app.add_option_function<T>(
+           name, [&value](const T& given) { value = given; }, help)
+        ->type_name(type);
+}
+
 void add_cooking_options(CLI::App& app, Arguments& arguments) {
     pipeline::BuildOptions& options = arguments.build;
     add_path(app, "-o,--output", options.out, "The folder of cooked assets");
@@ -103,6 +111,26 @@ void declare_cook(CLI::App& app, Arguments& arguments) {
     add_report_options(app, arguments);
 }
 
+void declare_inspect(CLI::App& app, Arguments& arguments) {
+    add_path(app, "COOKED", arguments.file, "A .gly file");
+    app.add_flag("--json", arguments.json, "Print JSON");
+}
+
+void declare_export(CLI::App& app, Arguments& arguments) {
+    exporting::ExportOptions& options = arguments.exported;
+    add_path(app, "COOKED", arguments.file, "A .gly file");
+    add_path(app, "-o,--output", arguments.output,
+             "An .obj or .glb for a model; a .png, .dds or .ktx2 for a texture");
+    add_optional(app, "--clip", options.clip, "NAME|INDEX", "Pose the model by this clip");
+    add_optional(app, "--time", options.time, "SECONDS", "From the start of the clip");
+    add_optional(app, "--lod", options.lod, "N", "The level of detail; 0 is the fullest");
+    add_optional(app, "--mip", options.mip, "N", "The mip level; 0 is the largest");
+}
+
+void declare_verify(CLI::App& app, Arguments& arguments) {
+    add_path(app, "CONTENT", arguments.file, "A folder of cooked assets, or a .glypak");
+}
+
 void declare_pack(CLI::App& app, Arguments& arguments) {
     pipeline::PackOptions& options = arguments.pack;
     add_path(app, "OUT", options.cooked, "A folder of cooked assets");
@@ -120,7 +148,7 @@ struct CommandEntry {
     Command* run;
 };
 
-constexpr std::array<CommandEntry, 6> commands{{
+constexpr std::array<CommandEntry, 9> commands{{
     {"build", "Cook every source in a folder that has changed",
      "content -o cooked --set max_size=1024", declare_build, run_build},
     {"cook", "Cook one file and what it refers to, for a build system",
@@ -131,6 +159,12 @@ constexpr std::array<CommandEntry, 6> commands{{
      run_why},
     {"pack", "Put cooked assets in one file", "cooked -o patch.glypak --base game.glypak",
      declare_pack, run_pack},
+    {"inspect", "Describe a cooked file", "cooked/ship.fbx.gly --json", declare_inspect,
+     run_inspect},
+    {"export", "Write a cooked file in a format that other tools read",
+     "cooked/hero.fbx.gly -o pose.obj --clip run --time 0.5", declare_export, run_export},
+    {"verify", "Load every asset as a game would, and check it", "game.glypak", declare_verify,
+     run_verify},
     {"settings", "List the importers, the processors and their settings", "",
      [](CLI::App&, Arguments&) {}, run_settings},
 }};

@@ -23,4 +23,24 @@ int run_pack(const Registry& /*registry*/, const Arguments& arguments) {
     return 0;
 }
 
+int run_inspect(const Registry& /*registry*/, const Arguments& arguments) {
+    using exporting::InspectAs;
+    fmt::print("{}", exporting::inspect(arguments.file,
+                                        arguments.json ? InspectAs::json : InspectAs::text));
+    return 0;
+}
+
+int run_export(const Registry& /*registry*/, const Arguments& arguments) {
+    export_asset(arguments.file, arguments.output, arguments.exported);
+    return 0;
+}
+
+int run_verify(const Registry& /*registry*/, const Arguments& arguments) {
+    const exporting::Verification found = exporting::verify(arguments.file);
+    for (const std::string& error : found.errors) print_line(stderr, error);
+    print_line(stdout,
+               fmt::format("{} checked, {} at fault", found.asset_count, found.errors.size()));
+    return found.errors.empty() ? 0 : content_fault;
+}
+
 }  // namespace galley::cli
