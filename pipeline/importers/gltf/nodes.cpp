@@ -10,8 +10,6 @@
 #include <glm/ext/quaternion_double.hpp>
 #include <glm/ext/quaternion_geometric.hpp>
 
-#include <algorithm>
-
 namespace galley::pipeline::gltf {
 
 namespace {
@@ -90,11 +88,13 @@ private:
             return roots;
         }
         const Json chosen = document_.root()["scene"];
-        for (const Json& root : (chosen ? chosen.in(scenes) : scenes[0])["nodes"].items()) {
-            roots.push_back(root.index(nodes_.size()));
-        }
+        const std::vector<Json> listed = (chosen ? chosen.in(scenes) : scenes[0])["nodes"].items();
         // Some exporters list children too, which must keep their parents.
-        std::ranges::stable_partition(roots, [&](std::size_t node) { return !parents_[node]; });
+        for (const bool is_child : {false, true}) {
+            for (const Json& node : listed) {
+                if (node.in(parents_).has_value() == is_child) roots.push_back(node.whole());
+            }
+        }
         return roots;
     }
 

@@ -1,3 +1,4 @@
+#include "end_to_end/game_project.hpp"
 #include "importers/assimp/assimp_importer.hpp"
 #include "pipeline/importers/collada_arm.hpp"
 #include "pipeline/importers/gltf_file.hpp"
@@ -222,4 +223,43 @@ TEST_CASE("a worker ends in the middle of a job when its parent goes", "[assimp]
     waitpid(worker, &status, 0);
     // Had it finished the job, it would have failed to answer, with status 2.
     CHECK(status == 0);
+}
+
+TEST_CASE("a build goes on past a worker's death, and skips files that are no models",
+          "[assimp][B8]") {
+    const GameProject project;
+    Names good;
+    for (int i = 0; i < 10; ++i)
+        project.write(*good.insert(std::to_string(i) + ".ply").first, text_ply);
+    for (const char* other : {"level.xml", "notes.txt", "heights.raw", "hero.ase"})
+        project.write(other, "x");
+    project.write("slow.obj", grid_obj(300));
+    project.write("galley.toml",
+                  "[[rule]]\nmatch = 'slow.obj'\nimporter = 'assimp'\nassimp_seconds = 0.001\n");
+
+    const BuildRun build = project.build();
+    CHECK(build.status == 1);
+    CHECK(build.having("cooked") == good);
+    CHECK(build.having("failed") == Names{"slow.obj"});
+    CHECK_THAT(build.err, mentions("slow.obj: error: Assimp did not finish"));
+}
+
+TEST_CASE("percent-escapes in a glTF's URIs are decoded, by either importer",
+          "[assimp][gltf][P5]") {
+    const GameProject project;
+    project.write("kit/a b.bin", bytes_of({unit_triangle}));
+    project.write("kit/a b.png", flat_image(1, 2, 3));
+    project.write("kit/a.gltf", R"({"asset":{"version":"2.0"},"scene":0,"scenes":[{"nodes":[0]}],
+        "nodes":[{"mesh":0}],"buffers":[{"uri":"a%20b.bin","byteLength":36}],
+        "bufferViews":[{"buffer":0,"byteLength":36}],"images":[{"uri":"a%20b.png"}],
+        "accessors":[{"bufferView":0,"type":"VEC3","componentType":5126,"count":3}],
+        "textures":[{"source":0}],
+        "materials":[{"alphaMode":"BLEND","pbrMetallicRoughness":{"baseColorTexture":{"index":0}}}],
+        "meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":0}]}]})");
+    const std::string importer = GENERATE("gltf", "assimp");
+    project.write("galley.toml", "[[rule]]\nmatch = '**.gltf'\nimporter = '" + importer + "'\n");
+
+    const BuildRun build = project.build();
+    CHECK(build.having("cooked") == Names{"kit/a.gltf", "kit/a b.png"});
+    CHECK_THAT(build.err, !mentions("warning"));
 }

@@ -169,7 +169,7 @@ TEST_CASE("glTF cameras, lights and extras reach their nodes", "[gltf]") {
                                                       {"loot", JsonText{R"({"gold":3})"}}});
 }
 
-TEST_CASE("a glTF material keeps its values, textures and extensions", "[gltf][P5]") {
+TEST_CASE("a glTF material keeps its values, textures and extensions", "[gltf]") {
     const SceneContent scene = TriangleFile().import(R"("nodes":[{"mesh":0}],
         "meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":1}]}],
         "images":[{"uri":"a%20b.png"},{"uri":"data:image/webp;base64,UklGRg=="}],

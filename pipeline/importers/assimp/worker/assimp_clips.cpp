@@ -48,7 +48,8 @@ private:
     template <class Key>
     void add(NodeId node, AnimatedProperty property, std::span<Key> keys) {
         if (keys.empty()) return;
-        std::ranges::stable_sort(keys, {}, &Key::mTime);
+        if (!std::ranges::is_sorted(keys, {}, &Key::mTime))
+            std::ranges::sort(keys, {}, &Key::mTime);
         AnimationChannel channel{.node = node, .property = property};
         channel.times.reserve(keys.size());
         for (const Key& key : keys) {
