@@ -7,3 +7,7 @@ target_link_libraries(importers_bench
 add_executable(textures_bench EXCLUDE_FROM_ALL textures_bench.cpp)
 target_compile_options(textures_bench PRIVATE -O2)
 target_link_libraries(textures_bench PRIVATE galley_pipeline galley_test_images galley_test_support galley::spng fmt::fmt)
+target_link_libraries(textures_bench PRIVATE galley_pipeline galley_test_images galley_test_support fmt::fmt)
+add_executable(animation_bench EXCLUDE_FROM_ALL animation_bench.cpp)
+target_compile_options(animation_bench PRIVATE -O2)
+target_link_libraries(animation_bench PRIVATE galley_animation_test_support fmt::fmt)
