@@ -94,6 +94,7 @@ public:
 private:
     bool check_skins() noexcept {
         for (const format::Skin& skin : section_.skins) {
+            if (skin.joints.empty()) return false;
             for (const format::Joint& joint : skin.joints) {
                 if (joint.bone >= model_.bones.size() || !all_finite(joint.inverse_bind)) {
                     return false;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <galley/format/clip_stream.hpp>
+
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -24,18 +26,20 @@ public:
         return static_cast<std::uint32_t>(value);
     }
 
-    /// An exponential Golomb code: z zeros, a one, and the `z + order` bits that `number + 2^order`
-    /// has below its highest.
+    /// See `format::clip_stream::width_after`.
     std::uint32_t number(unsigned order) noexcept {
-        const auto zeros = static_cast<unsigned>(std::countr_zero(peek()));
-        const unsigned width = zeros + order;
+        const std::uint64_t word = peek();
+        const auto zeros = static_cast<unsigned>(std::countr_zero(word));
+        const unsigned width = format::clip_stream::width_after(zeros, order);
         if (width > 32) {
             position_ = size() + 1;
             return 0;
         }
         position_ += zeros + 1;
-        return static_cast<std::uint32_t>((std::uint64_t{1} << width) + bits(width) -
-                                          (std::uint64_t{1} << order));
+        const std::uint64_t rest = zeros + width < 57 ? word >> (zeros + 1) : peek();
+        position_ += width;
+        return static_cast<std::uint32_t>(format::clip_stream::least_after(zeros, order) +
+                                          (rest & ((std::uint64_t{1} << width) - 1)));
     }
 
 private:

@@ -1,7 +1,6 @@
 #include "clip_reader.hpp"
 
 #include "bit_reader.hpp"
-#include "lanes.hpp"
 #include "pose_values.hpp"
 
 #include <galley/format/clip_stream.hpp>
@@ -14,11 +13,13 @@ namespace galley::detail {
 namespace {
 
 using namespace format::clip_stream;
+using namespace format::lanes;
 using format::Interpolation;
 using format::TrackProperty;
 
 ClipTotals read_totals(BitReader& bits) noexcept {
-    return {bits.number(0), bits.number(0), bits.number(0), bits.number(total_order)};
+    return {bits.number(count_order), bits.number(count_order), bits.number(count_order),
+            bits.number(total_order)};
 }
 
 /// Every `stride`th float from `first`, one for each key.
@@ -29,11 +30,11 @@ struct Column {
 
 /// Turns each of `count` keys, which holds a turn from `rest`, into a rotation that is the short
 /// way from the one before.
-void turns_to_rotations(const format::Quaternion& rest, float* keys, std::size_t count) noexcept {
-    Lanes previous = load4(rest.data());
+void turns_to_rotations(const float* rest_rotation, float* keys, std::size_t count) noexcept {
+    const Lanes rest = unit_rotation(load4(rest_rotation));
+    Lanes previous = rest;
     for (float* key = keys; key != keys + 4 * count; key += 4) {
-        const Lanes rotation = load4(turned(rest, {key[0], key[1], key[2]}).data());
-        previous = dot(rotation, previous) < 0 ? -rotation : rotation;
+        previous = on_side_of(previous, turned(rest, load3(key)));
         store4(key, previous);
     }
 }
@@ -75,7 +76,7 @@ private:
                 frame += static_cast<std::uint32_t>(signed_of(bits_.number(0)));
                 expected = frame_time_bits(frame++, rate);
             }
-            time = std::bit_cast<float>(expected + static_cast<std::uint32_t>(next(misses)));
+            time = std::bit_cast<float>(expected + next(misses));
             if (!std::isfinite(time) || time < previous) return false;
             previous = time;
         }
@@ -90,7 +91,7 @@ private:
     }
 
     bool add_track(Track track) noexcept {
-        const std::uint64_t key_count = std::uint64_t{bits_.number(key_count_order)} + 1;
+        const std::uint64_t key_count = std::uint64_t{bits_.number(count_order)} + 1;
         if (key_count > 1) {
             const std::uint32_t code = bits_.number(0);
             if (code >= interpolations.size() || key_count > free_.gaps.size()) return false;
@@ -138,8 +139,7 @@ private:
         constexpr format::Quaternion zeros{};
         if (holds_turns(track.property, track.interpolation)) {
             if (!read_columns({values, width}, 3, zeros.data())) return false;
-            turns_to_rotations(unit(model_.bones()[track.target].transform.rotation), values,
-                               key_count_);
+            turns_to_rotations(rest, values, key_count_);
             return true;
         }
         if (track.interpolation != Interpolation::cubic) {
@@ -169,30 +169,29 @@ private:
 
     void read_column(Column column, float rest, AdaptiveOrder misses) noexcept {
         const auto series = static_cast<Series>(bits_.bits(key_count_ > 1 ? 2 : 1));
+        if (series == Series::at_rest) {
+            for (std::size_t key = 0; key < key_count_; ++key)
+                column.first[key * column.stride] = rest;
+            return;
+        }
         const float step = step_of(static_cast<int>(step_code_));
-        std::int32_t last =
-            series == Series::at_rest ? 0 : signed_of(bits_.number(first_value_order));
-        std::int32_t before = last;
-        float value = series == Series::at_rest ? rest : static_cast<float>(last) * step;
-        *column.first = value;
+        const std::int32_t first = signed_of(bits_.number(first_value_order));
+        *column.first = static_cast<float>(first) * step;
+        Predictor predictor(first);
         for (std::size_t key = 1; key < key_count_; ++key) {
-            if (series >= Series::level) {
-                const std::int64_t expected =
-                    series == Series::level
-                        ? last
-                        : extrapolate(before, last, free_.gaps[key - 1], free_.gaps[key]);
-                before = last;
-                last = static_cast<std::int32_t>(expected + next(misses));
-                value = static_cast<float>(last) * step;
-            }
-            column.first[key * column.stride] = value;
+            const std::uint32_t gap = free_.gaps[key];
+            const auto value =
+                static_cast<std::int32_t>(predictor.guess(series, gap) + next(misses));
+            predictor.learn(value, gap);
+            column.first[key * column.stride] = static_cast<float>(value) * step;
         }
     }
 
-    std::int32_t next(AdaptiveOrder& misses) noexcept {
+    /// What to add to a guess, modulo 2^32.
+    std::uint32_t next(AdaptiveOrder& misses) noexcept {
         const std::uint32_t number = bits_.number(misses.order());
         misses.learn(number);
-        return signed_of(number);
+        return static_cast<std::uint32_t>(signed_of(number));
     }
 
     BitReader bits_;

@@ -1,7 +1,6 @@
 // Morphing and skinning on the CPU, as the stock effects do them on the GPU.
-#include "lanes.hpp"
-
 #include <galley/animation.hpp>
+#include <galley/format/lanes.hpp>
 
 #include <algorithm>
 #include <cassert>
@@ -11,18 +10,12 @@ namespace galley {
 
 namespace {
 
-using namespace detail;
-
-Lanes cross(Lanes a, Lanes b) noexcept {
-    return pick<1, 2, 0, 3>(a) * pick<2, 0, 1, 3>(b) - pick<2, 0, 1, 3>(a) * pick<1, 2, 0, 3>(b);
-}
+using namespace format::lanes;
 
 format::Vector3 direction_of(Lanes vector) noexcept {
     // Squares of what a tiny or a huge scale leaves would not fit a float.
-    const float largest = std::max({std::abs(vector[0]), std::abs(vector[1]), std::abs(vector[2])});
-    if (!std::isnormal(largest)) return {};
-    vector /= largest;
-    return first3(vector / std::sqrt(dot(vector, vector)));
+    const float size = largest(magnitude(vector));
+    return std::isnormal(size) ? first3(vector / size / length(vector / size)) : format::Vector3{};
 }
 
 }  // namespace
@@ -36,16 +29,16 @@ DeformedVertex ModelAnimation::morph_vertex(const format::Deformer& deformer,
                                             std::span<const float> morph_weights, std::uint32_t row,
                                             DeformedVertex vertex) const noexcept {
     assert(morph_weights.size() >= rest_weights_.size());
-    Lanes position = load3(vertex.position);
-    Lanes normal = load3(vertex.normal);
+    Lanes position = load3(vertex.position.data());
+    Lanes normal = load3(vertex.normal.data());
     if (deformer.morph != format::no_index) {
         const format::Morph& morph = morphs_[deformer.morph];
         for (std::size_t i = row; i < morph.delta_count; ++i) {
             const MorphDelta& delta = deltas_[morph.first_delta + i];
             const float weight =
                 morph_weights[deformer.first_weight + static_cast<std::size_t>(delta.target)];
-            position += load3(delta.position) * weight;
-            normal += load3(delta.normal) * weight;
+            position += load3(delta.position.data()) * weight;
+            normal += load3(delta.normal.data()) * weight;
             if (delta.last != 0) break;
         }
     }

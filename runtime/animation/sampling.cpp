@@ -1,5 +1,4 @@
 // From clips to poses.
-#include "lanes.hpp"
 #include "pose_values.hpp"
 
 #include <galley/animation.hpp>
@@ -7,53 +6,21 @@
 
 #include <algorithm>
 #include <cassert>
-#include <cmath>
 
 namespace galley {
 
 namespace {
 
 using namespace detail;
+using namespace format::lanes;
 using format::Interpolation;
 using format::TrackProperty;
-
-/// The last key but one at most, and else the last that is not after `time`, or the first.
-std::size_t key_before(std::span<const float> times, float time) noexcept {
-    std::size_t key = 0;
-    for (std::size_t count = times.size() - 1; count > 1; count -= count / 2) {
-        key = times[key + count / 2] <= time ? key + count / 2 : key;
-    }
-    return key;
-}
-
-/// `from` and `to` are unit quaternions that are at most 90 degrees apart as vectors.
-Lanes slerp(Lanes from, Lanes to, float amount) noexcept {
-    const Lanes shares = format::slerp_share(Lanes{1 - amount, amount}, dot(from, to));
-    return from * spread<0>(shares) + to * spread<1>(shares);
-}
-
-Lanes unit_rotation(Lanes rotation) noexcept {
-    format::Quaternion quaternion;
-    store4(quaternion.data(), rotation);
-    return load4(format::clip_stream::unit(quaternion).data());
-}
-
-/// `key` points at the in-tangent of the segment's first key.
-Lanes hermite(const float* key, std::size_t width, float seconds, float t) noexcept {
-    const Lanes from = load4(key + width);
-    const Lanes out = load4(key + 2 * width) * seconds;
-    const Lanes in = load4(key + 3 * width) * seconds;
-    const Lanes to = load4(key + 4 * width);
-    const float s = 1 - t;
-    const float eased = t * t * (3 - 2 * t);
-    return from * (1 - eased) + to * eased + (out * s - in * t) * (s * t);
-}
 
 /// Lanes past `Width` hold nothing of use.
 template <std::size_t Width>
 Lanes value_at(const Track& track, float time) noexcept {
     if (track.times.size() == 1) return load4(track.first_value);
-    const std::size_t key = key_before(track.times, time);
+    const std::size_t key = format::last_not_after(track.times.first(track.times.size() - 1), time);
     const float start = track.times[key];
     const float end = track.times[key + 1];
     float t = time < end ? 0 : 1;
@@ -61,12 +28,15 @@ Lanes value_at(const Track& track, float time) noexcept {
         t = (time - start) / (end - start);
     }
     if (track.interpolation == Interpolation::cubic) [[unlikely]] {
-        const Lanes value = hermite(track.first_value + 3 * Width * key, Width, end - start, t);
+        const float* from = track.first_value + Width * (3 * key + 1);
+        const Lanes value =
+            hermite(load4(from), load4(from + Width) * (end - start),
+                    load4(from + 2 * Width) * (end - start), load4(from + 3 * Width), t);
         return Width == 4 ? unit_rotation(value) : value;
     }
     const Lanes from = load4(track.first_value + Width * key);
     const Lanes to = load4(track.first_value + Width * (key + 1));
-    return Width == 4 ? slerp(from, to, t) : from * (1 - t) + to * t;
+    return Width == 4 ? slerp(from, to, t) : mix(from, to, t);
 }
 
 void sample_track(const Track& track, float time, std::uint32_t target, Pose pose) noexcept {
@@ -85,8 +55,9 @@ float clamped(const AnimationClip& clip, float time) noexcept {
     return time > 0 ? std::min(time, clip.duration) : 0;
 }
 
-format::Vector3 mix(const format::Vector3& from, const format::Vector3& to, float amount) noexcept {
-    return first3(load3(from) * (1 - amount) + load3(to) * amount);
+format::Vector3 blend(const format::Vector3& from, const format::Vector3& to,
+                      float amount) noexcept {
+    return first3(mix(load3(from.data()), load3(to.data()), amount));
 }
 
 }  // namespace
@@ -145,10 +116,10 @@ void blend_poses(Pose from, Pose to, float amount, Pose result) noexcept {
         const Lanes start = load4(a.rotation.data());
         const Lanes end = load4(b.rotation.data());
         format::Transform& blended = result.bones[i];
-        store4(blended.rotation.data(), slerp(start, dot(start, end) < 0 ? -end : end, amount));
-        blended.translation = mix(a.translation, b.translation, amount);
-        blended.scale = mix(a.scale, b.scale, amount);
-        blended.shear = mix(a.shear, b.shear, amount);
+        store4(blended.rotation.data(), slerp(start, on_side_of(start, end), amount));
+        blended.translation = blend(a.translation, b.translation, amount);
+        blended.scale = blend(a.scale, b.scale, amount);
+        blended.shear = blend(a.shear, b.shear, amount);
     }
     for (std::size_t i = 0; i < result.morph_weights.size(); ++i) {
         result.morph_weights[i] =

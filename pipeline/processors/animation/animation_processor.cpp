@@ -10,6 +10,8 @@
 #include <galley/pipeline/limits.hpp>
 #include <galley/pipeline/parallel.hpp>
 
+#include <glm/ext/matrix_float4x3.hpp>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -26,7 +28,7 @@ std::vector<format::Joint> joints_of(const SkinContent& skin) {
     joints.reserve(skin.joints.size());
     for (const BoneContent& joint : skin.joints) {
         joints.push_back({index_of(joint.node),
-                          std::bit_cast<std::array<float, 12>>(Affine(joint.inverse_bind))});
+                          std::bit_cast<std::array<float, 12>>(glm::mat4x3(joint.inverse_bind))});
     }
     return joints;
 }
@@ -92,13 +94,13 @@ std::vector<std::byte> compress(const SceneContent& scene, const ModelShape& sha
 }
 
 format::BoundingBox stored_box(const Box& box, float size) {
-    const glm::vec3 farthest = glm::max(glm::abs(box.min), glm::abs(box.max));
-    if (!std::isfinite(glm::dot(farthest, farthest))) {
+    const Lanes farthest = most(magnitude(box.min), magnitude(box.max));
+    if (!std::isfinite(dot(farthest, farthest))) {
         throw ContentError("skins, morph targets or clips move the model too far to measure");
     }
     // Room for what compression and the runtime's rounding add.
-    const Box padded = box.grown(size / 2000 + glm::length(farthest) * 1e-5F);
-    return {{padded.min.x, padded.min.y, padded.min.z}, {padded.max.x, padded.max.y, padded.max.z}};
+    const Box padded = box.grown(size / 2000 + length(farthest) * 1e-5F);
+    return {first3(padded.min), first3(padded.max)};
 }
 
 }  // namespace
@@ -124,22 +126,25 @@ ModelAnimationContent process_animation(const SceneContent& scene,
         curves[i] = curves_of(scene.animations[i]);
     });
     const ModelShape shape = measure_shape(scene, curves);
+    std::vector<std::vector<RigBone>> rigs(curves.size());
     std::vector<Box> boxes(curves.size());
     parallel_for(curves.size(), [&](std::size_t i) {
-        const AnimationContent& clip = scene.animations[i];
-        const std::vector<RigBone> rig = rig_of(scene, shape, curves[i]);
-        parallel_for(2, [&](std::size_t job) {
-            if (job == 0) {
-                content.clips[i] = {clip.name, clip.duration,
-                                    compress(scene, shape, content.deformers, curves[i], rig)};
-            } else {
-                boxes[i] = bounds_through(rig, clip.duration, shape.rest_box);
-            }
-        });
-        curves[i] = {};
+        rigs[i] = rig_of(scene, shape, curves[i]);
+        boxes[i] = glimpse_bounds(rigs[i], scene.animations[i].duration);
     });
-
     Box box = shape.rest_box;
+    for (const Box& glimpse : boxes) box.add(glimpse);
+    // Two jobs for each clip, so that even a lone one keeps two threads busy.
+    parallel_for(2 * curves.size(), [&](std::size_t job) {
+        const std::size_t i = job / 2;
+        const AnimationContent& clip = scene.animations[i];
+        if (job % 2 == 0) {
+            content.clips[i] = {clip.name, clip.duration,
+                                compress(scene, shape, content.deformers, curves[i], rigs[i])};
+        } else {
+            boxes[i] = bounds_through(rigs[i], clip.duration, box);
+        }
+    });
     for (const Box& through_clip : boxes) box.add(through_clip);
     if (!box.empty()) content.box = stored_box(box, shape.size);
     return content;

@@ -2,8 +2,6 @@
 // from there within the stretch. Where that margin sticks out of the box, the stretch is halved.
 #include "processors/animation/clip_bounds.hpp"
 
-#include <glm/geometric.hpp>
-
 #include <algorithm>
 #include <bit>
 
@@ -12,11 +10,11 @@ namespace galley::pipeline::animation {
 namespace {
 
 /// How far a margin may stick out, as a part of the box's longest side.
-constexpr float slack = 0.05F;
+constexpr float slack = 0.08F;
 
 /// A bone in the middle of a stretch.
 struct Swing {
-    Affine absolute{1};
+    Affine absolute;
     /// The most that its transform lengthens a vector, all through the stretch.
     float stretch = 1;
     /// How far its origin strays.
@@ -25,10 +23,59 @@ struct Swing {
     float sway = 0;
 };
 
+/// A curve that strays less than this is taken at its first value, with that as its margin.
+constexpr float slight = 1e-5F;
+
+Swing swing_of(const RigBone& bone, const Swing& parent, float begin, float end) {
+    Parts parts{};
+    std::array<float, 4> strays{};
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const Curve* curve = bone.curves[i];
+        if (curve == nullptr) {
+            parts[i] = value_of(*bone.rest, bone_properties[i]);
+        } else if (curve->spread <= slight) {
+            parts[i] = curve->values.front();
+            strays[i] = curve->spread;
+        } else {
+            parts[i] = curve->at(begin + (end - begin) / 2);
+            strays[i] = begin == end ? 0 : curve->farthest_from(parts[i], begin, end);
+        }
+    }
+    auto& [offset, rotation, scale, shear] = parts;
+    const auto [moved, rotated, scaled, sheared] = strays;
+    // A turn moves a point of the unit ball by twice the sine of half its angle.
+    const float turned = 2 * std::min(1.0F, rotated / length(rotation));
+    rotation = unit_rotation(rotation);
+    const float stretch = stretch_of(scale, shear);
+    const float reshaped = scaled * (1 + length(shear) + sheared) + sheared * stretch;
+    const float most_stretch = parent.stretch * (stretch + reshaped);
+    const float sway = parent.sway * stretch + parent.stretch * (turned * stretch + reshaped);
+    return {.absolute = parent.absolute * parts,
+            .stretch = most_stretch,
+            .shift = parent.shift + parent.sway * length(offset) + parent.stretch * moved,
+            .sway = std::min(sway, 2 * most_stretch)};
+}
+
+/// Holds the cargo from `begin` until just before `end`. Adds where it is halfway to `seen`.
+Box bound(std::span<const RigBone> rig, float begin, float end, Box& seen) {
+    Box box;
+    std::vector<Swing> swings(rig.size());
+    for (std::size_t i = 0; i < rig.size(); ++i) {
+        const RigBone& bone = rig[i];
+        if (!bone.bears_vertices) continue;
+        swings[i] = swing_of(bone, bone.parent == format::no_index ? Swing{} : swings[bone.parent],
+                             begin, end);
+        if (bone.cargo.box.empty()) continue;
+        const Box posed = bone.cargo.box.transformed(swings[i].absolute);
+        seen.add(posed);
+        box.add(posed.grown(swings[i].shift + swings[i].sway * bone.cargo.radius));
+    }
+    return box;
+}
+
 class BoundsSearch {
 public:
-    BoundsSearch(std::span<const RigBone> rig, const Box& rest_box)
-        : rig_(rig), swings_(rig.size()), seen_(rest_box), result_(rest_box) {
+    BoundsSearch(std::span<const RigBone> rig, const Box& known) : rig_(rig), seen_(known) {
         std::size_t keys = 0;
         for (const RigBone& bone : rig) {
             for (const Curve* curve : bone.curves) {
@@ -45,7 +92,7 @@ public:
     }
 
     Box run(float duration) {
-        search(duration, duration, last_depth_);
+        result_ = bound(rig_, duration, duration, seen_);
         search(0, duration, 0);
         return result_;
     }
@@ -55,7 +102,7 @@ private:
         for (std::size_t key = 1; key < curve.times.size(); ++key) {
             const bool sudden = curve.interpolation == Interpolation::step ||
                                 curve.times[key] == curve.times[key - 1];
-            if (sudden && curve.values[key] != curve.values[key - 1]) {
+            if (sudden && square_distance(curve.values[key], curve.values[key - 1]) > 0) {
                 jumps_.push_back(curve.times[key]);
             }
         }
@@ -64,7 +111,7 @@ private:
     /// From `begin` until just before `end`.
     void search(float begin, float end, unsigned depth) {
         if (depth >= first_depth_) {
-            const Box box = bound(begin, end);
+            const Box box = bound(rig_, begin, end, seen_);
             if (depth == last_depth_ || seen_.grown(slack * seen_.extent()).holds(box)) {
                 result_.add(box);
                 return;
@@ -78,54 +125,8 @@ private:
         search(middle, end, depth + 1);
     }
 
-    Box bound(float begin, float end) {
-        Box box;
-        for (std::size_t i = 0; i < rig_.size(); ++i) {
-            const RigBone& bone = rig_[i];
-            swings_[i] = swing(
-                bone, bone.parent == format::no_index ? Swing{} : swings_[bone.parent], begin, end);
-            if (bone.cargo.box.empty()) continue;
-            const Box posed = bone.cargo.box.transformed(swings_[i].absolute);
-            seen_.add(posed);
-            box.add(posed.grown(swings_[i].shift + swings_[i].sway * bone.cargo.radius));
-        }
-        return box;
-    }
-
-    static Swing swing(const RigBone& bone, const Swing& parent, float begin, float end) {
-        Transform local = *bone.rest;
-        std::array<float, 4> strays{};
-        for (const Curve* curve : bone.curves) {
-            if (curve == nullptr) continue;
-            const Value value = curve->at(begin + (end - begin) / 2);
-            float& stray = strays[static_cast<std::size_t>(curve->property)];
-            stray = curve->times.size() == 1 ? 0 : curve->farthest_from(value, begin, end);
-            switch (curve->property) {
-                case TrackProperty::translation: local.translation = value; break;
-                case TrackProperty::scale: local.scale = value; break;
-                case TrackProperty::shear: local.shear = value; break;
-                default:
-                    local.rotation = {value.w, value.x, value.y, value.z};
-                    // A turn moves a point of the unit ball by twice the sine of half its angle.
-                    stray = 2 * std::min(1.0F, stray / glm::length(value));
-            }
-        }
-        const auto [moved, turned, scaled, sheared] = strays;
-        const float stretch = stretch_of(local.scale, local.shear);
-        const float reshaped = scaled * (1 + glm::length(local.shear) + sheared) +
-                               sheared * stretch_of(local.scale, glm::vec3(0));
-        const float most_stretch = parent.stretch * (stretch + reshaped);
-        return {
-            .absolute = combine(parent.absolute, affine_of(local)),
-            .stretch = most_stretch,
-            .shift = parent.shift + parent.sway * glm::length(local.translation) +
-                     parent.stretch * moved,
-            .sway = std::min(2 * most_stretch, parent.sway * stretch +
-                                                   parent.stretch * (turned * stretch + reshaped))};
-    }
-
     std::span<const RigBone> rig_;
-    std::vector<Swing> swings_;
+
     std::vector<float> jumps_;
     unsigned first_depth_ = 0;
     unsigned last_depth_ = 0;
@@ -137,9 +138,14 @@ private:
 
 }  // namespace
 
-Box bounds_through(std::span<const RigBone> rig, float duration, const Box& rest_box) {
-    if (rig.empty() || rest_box.empty()) return rest_box;
-    return BoundsSearch(rig, rest_box).run(duration);
+Box glimpse_bounds(std::span<const RigBone> rig, float duration) {
+    Box seen;
+    for (const float time : {duration * 0.4F, duration * 0.8F}) bound(rig, time, time, seen);
+    return seen;
+}
+
+Box bounds_through(std::span<const RigBone> rig, float duration, const Box& known) {
+    return rig.empty() || known.empty() ? known : BoundsSearch(rig, known).run(duration);
 }
 
 }  // namespace galley::pipeline::animation

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <iterator>
+#include <utility>
 
 namespace galley::pipeline::animation {
 
@@ -21,55 +21,68 @@ public:
     /// `count` is at most 32.
     void bits(std::uint64_t value, unsigned count) {
         pending_ |= value << pending_count_;
-        for (pending_count_ += count; pending_count_ >= 8; pending_count_ -= 8) {
-            bytes_.push_back(static_cast<std::byte>(pending_));
-            pending_ >>= 8U;
-        }
+        pending_count_ += count;
+        if (pending_count_ < 32) return;
+        words_.push_back(static_cast<std::uint32_t>(pending_));
+        pending_ >>= 32U;
+        pending_count_ -= 32;
     }
 
-    /// An exponential Golomb code.
+    /// `value` fits 32 bits.
     void number(std::uint64_t value, unsigned order) {
-        const std::uint64_t biased = value + (std::uint64_t{1} << order);
-        const auto width = static_cast<unsigned>(std::bit_width(biased)) - 1;
-        bits(0, width - order);
-        bits(1, 1);
-        bits(biased - (std::uint64_t{1} << width), width);
+        const std::uint64_t high = value >> order;
+        const auto zeros = static_cast<unsigned>(high < 2 ? high : 1 + std::bit_width(high - 1));
+        const unsigned width = width_after(zeros, order);
+        const std::uint64_t rest = value - least_after(zeros, order);
+        if (zeros + width < 32) {
+            bits((2 * rest + 1) << zeros, zeros + 1 + width);
+            return;
+        }
+        bits(0, zeros / 2);
+        bits(std::uint64_t{1} << (zeros - zeros / 2), zeros - zeros / 2 + 1);
+        bits(rest, width);
     }
 
-    void numbers(std::span<const std::uint32_t> values, AdaptiveOrder order) {
-        for (const std::uint32_t value : values) number(value, order);
-    }
     void number(std::uint32_t value, AdaptiveOrder& order) {
         number(value, order.order());
         order.learn(value);
     }
 
     std::vector<std::byte> finish() && {
-        bits(0, 7);
-        return std::move(bytes_);
+        std::vector<std::byte> bytes(4 * words_.size() + (pending_count_ + 7) / 8);
+        words_.push_back(static_cast<std::uint32_t>(pending_));
+        for (std::size_t i = 0; i < bytes.size(); ++i) {
+            bytes[i] = static_cast<std::byte>(words_[i / 4] >> (8 * (i % 4)));
+        }
+        return bytes;
     }
 
 private:
-    std::vector<std::byte> bytes_;
+    std::vector<std::uint32_t> words_;
     std::uint64_t pending_ = 0;
     unsigned pending_count_ = 0;
 };
 
-/// 0, 1, 2, 3... for 0, -1, 1, -2...
+/// 0, 1, 2, 3... for 0, -1, 1, -2... modulo 2^32.
 std::uint32_t unsigned_of(std::int64_t value) {
-    return static_cast<std::uint32_t>(value < 0 ? -2 * value - 1 : 2 * value);
+    const auto bits = static_cast<std::uint32_t>(value);
+    return (bits << 1U) ^ (0 - (bits >> 31U));
 }
 
-/// About what `numbers` take, give or take a constant for each.
-std::size_t size_in_bits(std::span<const std::uint32_t> numbers) {
-    std::size_t size = 0;
-    for (const std::uint32_t number : numbers) size += std::bit_width(number);
-    return size;
+using TimePlace = std::span<const float>::iterator;
+
+/// As `std::lower_bound`, for a time that is most often at `from` or just after it.
+TimePlace find_time(TimePlace from, TimePlace end, float time) {
+    for (int tries = 0; tries < 4; ++tries, ++from) {
+        if (from == end || *from >= time) return from;
+    }
+    return std::lower_bound(from, end, time);
 }
 
 /// Every time that a track has a key at, once.
 std::vector<float> times_of(std::span<const FittedTrack> tracks) {
     std::vector<float> times;
+    std::vector<float> news;
     std::size_t sorted = 0;
     const auto settle = [&] {
         std::sort(times.begin(), times.end());
@@ -79,10 +92,14 @@ std::vector<float> times_of(std::span<const FittedTrack> tracks) {
     for (const FittedTrack& track : tracks) {
         if (track.times.size() < 2) continue;
         // Tracks mostly share their times, so few are new.
+        const std::span<const float> known = std::span(times).first(sorted);
+        auto place = known.begin();
+        news.clear();
         for (const float time : track.times) {
-            const auto known = std::span(times).first(sorted);
-            if (!std::ranges::binary_search(known, time)) times.push_back(std::abs(time));
+            place = find_time(place, known.end(), time);
+            if (place == known.end() || *place != time) news.push_back(std::abs(time));
         }
+        times.insert(times.end(), news.begin(), news.end());
         if (times.size() > 2 * sorted) settle();
     }
     settle();
@@ -129,7 +146,7 @@ public:
     void write(const FittedTrack& track) {
         out_.bits(track.times.empty() ? 1 : 0, 1);
         if (track.times.empty()) return;
-        out_.number(track.times.size() - 1, key_count_order);
+        out_.number(track.times.size() - 1, count_order);
         if (track.times.size() > 1) {
             const auto stored = static_cast<format::Interpolation>(track.interpolation);
             out_.number(std::ranges::find(interpolations, stored) - interpolations.begin(), 0);
@@ -143,8 +160,7 @@ private:
         gaps_.clear();
         auto place = times_.begin();
         for (const float time : track.times) {
-            const bool is_next = place + 1 != times_.end() && place[1] == time;
-            const auto found = is_next ? place + 1 : std::lower_bound(place, times_.end(), time);
+            const auto found = find_time(place, times_.end(), time);
             gaps_.push_back(static_cast<std::uint32_t>(found - std::exchange(place, found)));
         }
         const bool jumps = std::find(gaps_.begin() + 1, gaps_.end(), 0) != gaps_.end();
@@ -160,49 +176,56 @@ private:
         }
     }
 
-    /// Picks the cheapest series for a component, and leaves its misses in `misses`.
-    Series choose_series(const Columns& part, int column, std::vector<std::uint32_t>& misses) {
-        misses.clear();
+    /// One component's misses under each series that has any.
+    using Misses = std::array<std::uint32_t, 3>;
+
+    static std::size_t slot_of(Series series) { return static_cast<std::size_t>(series) - 1; }
+
+    /// Finds the misses of a component, and returns the series under which they are smallest.
+    Series choose_series(const Columns& part, int column) {
+        std::vector<Misses>& misses = misses_[column];
+        misses.resize(part.at_rest[column] ? 0 : part.keys.size() - 1);
         if (part.at_rest[column]) return Series::at_rest;
-        sloped_.clear();
+        std::array<std::size_t, 3> sizes{};
+        Predictor predictor(part.keys.front()[column]);
         for (std::size_t key = 1; key < part.keys.size(); ++key) {
-            const std::int64_t value = part.keys[key][column];
-            const std::int64_t last = part.keys[key - 1][column];
-            const std::int64_t before = key > 1 ? part.keys[key - 2][column] : last;
-            misses.push_back(unsigned_of(value - last));
-            sloped_.push_back(
-                unsigned_of(value - extrapolate(before, last, gaps_[key - 1], gaps_[key])));
+            const std::int32_t value = part.keys[key][column];
+            const auto try_series = [&](Series series) {
+                const std::uint32_t miss =
+                    unsigned_of(std::int64_t{value} - predictor.guess(series, gaps_[key]));
+                misses[key - 1][slot_of(series)] = miss;
+                sizes[slot_of(series)] += std::bit_width(miss | 1U);
+            };
+            try_series(Series::level);
+            try_series(Series::sloped);
+            try_series(Series::curved);
+            predictor.learn(value, gaps_[key]);
         }
-        const std::size_t level_size = size_in_bits(misses);
-        if (level_size == 0) {
-            misses.clear();
-            return Series::constant;
-        }
-        if (level_size <= size_in_bits(sloped_)) return Series::level;
-        misses.swap(sloped_);
-        return Series::sloped;
+        return static_cast<Series>(std::ranges::min_element(sizes) - sizes.begin() + 1);
     }
 
-    void write(const Columns& part) {
+    [[gnu::flatten]] void write(const Columns& part) {
         out_.number(unsigned_of(part.step_code - std::exchange(step_code_, part.step_code)),
                     step_order);
         std::array<Series, 4> series{};
-        std::size_t first_sizes = 0;
-        std::size_t moving = 0;
+        unsigned first_sizes = 0;
+        unsigned moving = 0;
         for (int column = 0; column < part.count; ++column) {
-            series[column] = choose_series(part, column, misses_[column]);
+            series[column] = choose_series(part, column);
             if (misses_[column].empty()) continue;
-            first_sizes += std::bit_width(misses_[column].front());
+            first_sizes += std::bit_width(misses_[column].front().front());
             ++moving;
         }
         const bool has_many = part.keys.size() > 1;
-        const auto order = static_cast<unsigned>(moving == 0 ? 0 : first_sizes / moving);
-        if (has_many) out_.number(order, size_order);
+        const unsigned first_order = moving == 0 ? 0 : first_sizes / moving;
+        if (has_many) out_.number(first_order, size_order);
         for (int column = 0; column < part.count; ++column) {
             out_.bits(static_cast<std::uint64_t>(series[column]), has_many ? 2 : 1);
             if (series[column] == Series::at_rest) continue;
             out_.number(unsigned_of(part.keys.front()[column]), first_value_order);
-            out_.numbers(misses_[column], AdaptiveOrder(order));
+            AdaptiveOrder order(first_order);
+            for (const Misses& miss : misses_[column])
+                out_.number(miss[slot_of(series[column])], order);
         }
     }
 
@@ -211,8 +234,7 @@ private:
     int step_code_ = first_step_code;
     /// From each key of the present track to the one before, in places among the clip's times.
     std::vector<std::uint32_t> gaps_;
-    std::array<std::vector<std::uint32_t>, 4> misses_;
-    std::vector<std::uint32_t> sloped_;
+    std::array<std::vector<Misses>, 4> misses_;
 };
 
 }  // namespace
@@ -231,9 +253,8 @@ std::vector<std::byte> encode_clip(std::span<const FittedTrack> tracks, std::siz
     }
     const std::vector<float> times = times_of(tracks);
     BitWriter out;
-    out.number(times.size(), 0);
-    out.number(tracks.size() - held, 0);
-    out.number(held, 0);
+    for (const std::size_t count : {times.size(), tracks.size() - held, held})
+        out.number(count, count_order);
     out.number(floats, total_order);
     write_times(out, times);
 

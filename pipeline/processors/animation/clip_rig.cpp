@@ -41,6 +41,12 @@ std::vector<RigBone> rig_of(const SceneContent& scene, const ModelShape& shape,
             bone.cargo.add(shape.nodes[index_of(child)].branch, scene[child].transform);
         }
     }
+    for (std::size_t i = rig.size(); i-- > 0;) {
+        RigBone& bone = rig[i];
+        bone.bears_vertices = bone.bears_vertices || !bone.cargo.box.empty();
+        if (bone.bears_vertices && bone.parent != format::no_index)
+            rig[bone.parent].bears_vertices = true;
+    }
     return rig;
 }
 

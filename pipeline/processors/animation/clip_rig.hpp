@@ -24,6 +24,8 @@ struct RigBone {
     std::array<const Curve*, 4> curves{};
     /// With that of the children that are not in the rig. Nothing, if the bone never moves.
     Cargo cargo;
+    /// Whether its cargo, or that of a bone below it, has a vertex.
+    bool bears_vertices = false;
 };
 
 /// The nodes that `curves` transform, and their ancestors. It points into its arguments.

@@ -2,9 +2,8 @@
 
 #include <galley/format/clip_stream.hpp>
 
-#include <glm/geometric.hpp>
-
 #include <cmath>
+#include <span>
 #include <tuple>
 
 namespace galley::pipeline::animation {
@@ -14,65 +13,54 @@ namespace {
 static_assert(static_cast<int>(AnimatedProperty::morph_weight) ==
               static_cast<int>(TrackProperty::morph_weight));
 
-/// Keeps rotations on one side, and halves each linear turn of nearly 180 degrees.
-void align_rotations(Curve& curve) {
-    std::vector<float> times;
-    std::vector<Value> values;
-    times.reserve(curve.times.size());
-    values.reserve(curve.times.size());
-    // Which way is the short one is judged as the source's readers do, on its own numbers.
-    float side = 1;
-    for (std::size_t key = 0; key < curve.times.size(); ++key) {
-        if (key > 0 && glm::dot(curve.values[key - 1], curve.values[key]) < 0) side = -side;
-        Value value = unit_rotation(curve.values[key]) * side;
-        const float cosine = key > 0 ? glm::dot(values.back(), value) : 1;
-        if (cosine < -0.05F) {
-            // Only a key of zeros, which stands for no rotation, can be on the wrong side.
-            value = -value;
-            side = -side;
-        }
-        if (curve.interpolation == Interpolation::linear && std::abs(cosine) < 0.1F) {
+/// Whether a linear turn is so near 180 degrees that rounding could send it the other way round.
+bool is_wide(Value from, Value to) { return dot(from, to) < 0.1F; }
+
+void halve_wide_turns(Curve& curve) {
+    std::vector<float> times{curve.times.front()};
+    std::vector<Value> values{curve.values.front()};
+    for (std::size_t key = 1; key < curve.times.size(); ++key) {
+        if (is_wide(values.back(), curve.values[key])) {
             times.push_back(times.back() + (curve.times[key] - times.back()) / 2);
-            values.push_back(unit_rotation(values.back() + value));
+            values.push_back(unit_rotation(values.back() + curve.values[key]));
         }
         times.push_back(curve.times[key]);
-        values.push_back(value);
+        values.push_back(curve.values[key]);
     }
     curve.times = std::move(times);
     curve.values = std::move(values);
 }
 
+/// Makes each rotation a unit quaternion on the side of the one before.
+void align_rotations(std::span<Value> rotations) {
+    // Which way is the short one is judged as the source's readers do, on its own numbers.
+    Value previous{};
+    for (Value& rotation : rotations) {
+        if (!std::isnormal(dot(rotation, rotation))) rotation = unit_rotation(rotation);
+        previous = on_side_of(previous, rotation);
+        rotation = unit_rotation(previous);
+    }
+}
+
 Value load(const float* floats, std::size_t width) {
-    if (width == 1) return {floats[0], 0, 0, 0};
-    return {floats[0], floats[1], floats[2], width == 4 ? floats[3] : 0};
+    if (width == 1) return Value{floats[0]};
+    return width == 3 ? load3(floats) : load4(floats);
 }
 
 }  // namespace
 
-Value unit_rotation(const Value& rotation) {
-    const auto q = format::clip_stream::unit({rotation.x, rotation.y, rotation.z, rotation.w});
-    return {q[0], q[1], q[2], q[3]};
-}
-
 Value value_of(const Transform& transform, TrackProperty property) {
     const glm::quat& q = transform.rotation;
     switch (property) {
-        case TrackProperty::translation: return {transform.translation, 0};
-        case TrackProperty::rotation: return unit_rotation({q.x, q.y, q.z, q.w});
-        case TrackProperty::scale: return {transform.scale, 0};
-        default: return {transform.shear, 0};
+        case TrackProperty::translation: return load3(&transform.translation.x);
+        case TrackProperty::rotation: return unit_rotation(Value{q.x, q.y, q.z, q.w});
+        case TrackProperty::scale: return load3(&transform.scale.x);
+        default: return load3(&transform.shear.x);
     }
 }
 
-Value slerp(const Value& from, const Value& to, float amount) {
-    const glm::vec2 shares = format::slerp_share(glm::vec2(1 - amount, amount), glm::dot(from, to));
-    return from * shares.x + to * shares.y;
-}
-
 Value Hermite::at(float time) const {
-    const float t = (time - start) / seconds;
-    const float eased = t * t * (3 - 2 * t);
-    return from * (1 - eased) + to * eased + (out * (1 - t) - in * t) * ((1 - t) * t * seconds);
+    return hermite(from, out * seconds, in * seconds, to, (time - start) / seconds);
 }
 
 Value Hermite::slope(float time) const {
@@ -111,17 +99,21 @@ Curve Curve::from(const AnimationChannel& channel) {
         curve.in_tangents.front() = curve.out_tangents.front();
         curve.out_tangents.back() = curve.in_tangents.back();
     } else if (curve.is_rotation()) {
-        align_rotations(curve);
+        align_rotations(curve.values);
+        if (curve.interpolation == Interpolation::linear &&
+            std::ranges::adjacent_find(curve.values, is_wide) != curve.values.end())
+            halve_wide_turns(curve);
     }
+    curve.spread = curve.farthest_from(curve.values.front());
     return curve;
 }
 
 AnimationChannel Curve::to_channel() const {
     AnimationChannel channel{node, static_cast<AnimatedProperty>(property), morph_target,
                              interpolation, times};
-    const auto append = [&](const Value& value) {
+    const auto append = [&](Value value) {
         for (std::uint32_t i = 0; i < width_of(property); ++i) {
-            channel.values.push_back(value[static_cast<int>(i)]);
+            channel.values.push_back(value[i]);
         }
     };
     for (std::size_t key = 0; key < times.size(); ++key) {
@@ -132,32 +124,29 @@ AnimationChannel Curve::to_channel() const {
     return channel;
 }
 
-std::size_t Curve::key_before(float time) const {
-    return static_cast<std::size_t>(std::upper_bound(times.begin() + 1, times.end(), time) -
-                                    times.begin() - 1);
-}
+std::size_t Curve::key_before(float time) const { return format::last_not_after(times, time); }
 
-Hermite Curve::hermite(std::size_t from, std::size_t to) const {
+Hermite Curve::cubic(std::size_t from, std::size_t to) const {
     return {times[from],        times[to] - times[from], values[from],
             out_tangents[from], in_tangents[to],         values[to]};
 }
 
 Value Curve::between(std::size_t key, float time) const {
     if (interpolation == Interpolation::step) return values[key];
-    if (is_cubic()) return hermite(key, key + 1).at(time);
+    if (is_cubic()) return cubic(key, key + 1).at(time);
     const float t = (time - times[key]) / (times[key + 1] - times[key]);
     if (is_rotation()) return slerp(values[key], values[key + 1], t);
-    return values[key] * (1 - t) + values[key + 1] * t;
+    return mix(values[key], values[key + 1], t);
 }
 
-Value Curve::at(float time) const {
+[[gnu::flatten]] Value Curve::at(float time) const {
     const std::size_t key = key_before(time);
     return key + 1 == times.size() || time <= times[key] ? values[key] : between(key, time);
 }
 
 Curve Curve::cut(float begin, float end) const {
     Curve piece{node, property, morph_target, interpolation};
-    const auto add = [&](float time, const Value& value, const Value& in, const Value& out) {
+    const auto add = [&](float time, Value value, Value in, Value out) {
         piece.times.push_back(time - begin);
         piece.values.push_back(value);
         if (!is_cubic()) return;
@@ -167,7 +156,7 @@ Curve Curve::cut(float begin, float end) const {
     const auto add_at = [&](float time) {
         const std::size_t key = key_before(time);
         const bool sloped = is_cubic() && time >= times[key] && key + 1 < times.size();
-        const Value slope = sloped ? hermite(key, key + 1).slope(time) : Value(0);
+        const Value slope = sloped ? cubic(key, key + 1).slope(time) : Value{};
         add(time, at(time), slope, slope);
     };
     std::size_t key = 0;
@@ -176,22 +165,22 @@ Curve Curve::cut(float begin, float end) const {
         key = key_before(begin) + 1;
     }
     for (; key < times.size() && times[key] <= end; ++key) {
-        add(times[key], values[key], is_cubic() ? in_tangents[key] : Value(0),
-            is_cubic() ? out_tangents[key] : Value(0));
+        add(times[key], values[key], is_cubic() ? in_tangents[key] : Value{},
+            is_cubic() ? out_tangents[key] : Value{});
     }
     if (key < times.size() && (key == 0 || times[key - 1] < end)) add_at(end);
+    piece.spread = piece.farthest_from(piece.values.front());
     return piece;
 }
 
-float Curve::farthest_from(const Value& center, float begin, float end) const {
+[[gnu::flatten]] float Curve::farthest_from(Value center, float begin, float end) const {
     float square = 0;
-    visit_hull(begin, end, [&](const Value& value) {
-        square = std::max(square, glm::dot(value - center, value - center));
-    });
+    visit_hull(begin, end,
+               [&](Value value) { square = std::max(square, square_distance(value, center)); });
     return std::sqrt(square);
 }
 
-float Curve::farthest_from(const Value& center) const {
+float Curve::farthest_from(Value center) const {
     constexpr float ever = std::numeric_limits<float>::infinity();
     return farthest_from(center, -ever, ever);
 }

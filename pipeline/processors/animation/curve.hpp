@@ -2,10 +2,9 @@
 #pragma once
 
 #include <galley/format/animation.hpp>
+#include <galley/format/lanes.hpp>
 #include <galley/pipeline/animation_content.hpp>
 #include <galley/pipeline/transform.hpp>
-
-#include <glm/ext/vector_float4.hpp>
 
 #include <algorithm>
 #include <array>
@@ -15,17 +14,14 @@
 
 namespace galley::pipeline::animation {
 
+using namespace format::lanes;
 using format::TrackProperty;
 
 /// A rotation is (x, y, z, w); what a property does not use is 0.
-using Value = glm::vec4;
+using Value = Lanes;
 
 /// Of a property other than a morph weight. A rotation comes as a unit quaternion.
 Value value_of(const Transform& transform, TrackProperty property);
-Value unit_rotation(const Value& rotation);
-
-/// Rotations are unit quaternions, on the same side.
-Value slerp(const Value& from, const Value& to, float amount);
 
 /// A cubic between two keys. Tangents are per second.
 struct Hermite {
@@ -51,6 +47,8 @@ struct Curve {
     std::vector<Value> values;
     /// Empty unless the curve is cubic.
     std::vector<Value> in_tangents, out_tangents;
+    /// The curve gets no farther than this from its first value.
+    float spread = 0;
 
     /// `channel` has a key.
     static Curve from(const AnimationChannel& channel);
@@ -62,7 +60,7 @@ struct Curve {
     /// At a jump, the value after it. A cubic rotation is not normalised.
     [[nodiscard]] Value at(float time) const;
     /// The cubic that would lead from one key straight to a later one.
-    [[nodiscard]] Hermite hermite(std::size_t from, std::size_t to) const;
+    [[nodiscard]] Hermite cubic(std::size_t from, std::size_t to) const;
     /// The stretch from `begin` to `end`, moved to start at 0.
     [[nodiscard]] Curve cut(float begin, float end) const;
 
@@ -76,9 +74,8 @@ struct Curve {
             const float next = times[key + 1];
             if (is_cubic() && next > times[key]) {
                 const auto controls =
-                    hermite(key, key + 1)
-                        .controls(std::max(begin, times[key]), std::min(end, next));
-                for (const Value& control : controls) visit(control);
+                    cubic(key, key + 1).controls(std::max(begin, times[key]), std::min(end, next));
+                for (Value control : controls) visit(control);
             } else {
                 visit(next < end ? values[key + 1] : between(key, end));
             }
@@ -91,8 +88,8 @@ struct Curve {
     }
 
     /// How far the hull of a stretch reaches from `center`.
-    [[nodiscard]] float farthest_from(const Value& center, float begin, float end) const;
-    [[nodiscard]] float farthest_from(const Value& center) const;
+    [[nodiscard]] float farthest_from(Value center, float begin, float end) const;
+    [[nodiscard]] float farthest_from(Value center) const;
 
 private:
     /// The last key that is not after `time`, or the first.

@@ -2,9 +2,6 @@
 
 #include <galley/format/clip_stream.hpp>
 
-#include <glm/common.hpp>
-#include <glm/geometric.hpp>
-
 #include <bit>
 #include <cmath>
 #include <span>
@@ -15,9 +12,7 @@ namespace {
 
 using namespace format::clip_stream;
 
-/// The part of a tolerance that rounding may use up. The more it takes, the fewer bits a key needs
-/// and the fewer keys can go.
-constexpr float rounding_share = 0.9F;
+using Multiples [[gnu::vector_size(16)]] = std::int32_t;
 
 /// The code of the largest step that is at most `step`.
 int step_code_below(float step) {
@@ -25,16 +20,13 @@ int step_code_below(float step) {
     return std::clamp(code, min_step_code, max_step_code);
 }
 
-float square_distance(const Value& a, const Value& b) { return glm::dot(a - b, a - b); }
-
 /// Rounds each of `values` in place, by `tolerance` at most. `whole` keeps 1 exact, as 0 always is.
-Columns quantize(std::span<Value> values, int count, const Value& rest, float tolerance,
-                 bool whole) {
-    Value reach(0);
-    Value largest(0);
-    for (const Value& value : values) {
-        reach = glm::max(reach, glm::abs(value - rest));
-        largest = glm::max(largest, glm::abs(value));
+Columns quantize(std::span<Value> values, int count, Value rest, float tolerance, bool whole) {
+    Value reach{};
+    Value farthest{};
+    for (Value value : values) {
+        reach = most(reach, magnitude(value - rest));
+        farthest = most(farthest, magnitude(value));
     }
     float spare = tolerance * tolerance;
     float moving = 0;
@@ -49,53 +41,50 @@ Columns quantize(std::span<Value> values, int count, const Value& rest, float to
                     .count = count};
     if (whole) columns.step_code = std::min(columns.step_code & ~3, 0);
     // No finer than a float can tell, which also keeps the multiples small.
-    const float finest = std::max({largest.x, largest.y, largest.z, largest.w}) * 0x1p-24F;
+    const float finest = largest(farthest) * 0x1p-24F;
     columns.step_code = std::max(columns.step_code, step_code_below(finest) & ~3);
 
     const float step = step_of(columns.step_code);
     for (int i = 0; i < 4; ++i) columns.at_rest[i] = i >= count || reach[i] <= step / 2;
+    Value moves{};
+    for (int i = 0; i < 4; ++i) moves[i] = columns.at_rest[i] ? 0 : 1;
     columns.keys.resize(values.size());
     for (std::size_t key = 0; key < values.size(); ++key) {
-        for (int i = 0; i < 4; ++i) {
-            float& value = values[key][i];
-            const double steps = columns.at_rest[i] ? 0 : double{value} / step;
-            const auto multiple = static_cast<std::int32_t>(steps + std::copysign(0.5, steps));
-            columns.keys[key][i] = multiple;
-            value = columns.at_rest[i] ? rest[i] : static_cast<float>(multiple) * step;
-        }
+        const Value steps = values[key] * moves / step;
+        // Adding a half would round again once a float has no fraction left.
+        const Multiples cut = __builtin_convertvector(steps, Multiples);
+        const Value fraction = steps - __builtin_convertvector(cut, Value);
+        const Multiples multiples = cut + __builtin_convertvector(fraction * 2, Multiples);
+        columns.keys[key] = std::bit_cast<std::array<std::int32_t, 4>>(multiples);
+        values[key] = moves == 0 ? rest : __builtin_convertvector(multiples, Value) * step;
     }
     return columns;
 }
 
 /// The inverse of `turned`, by the shorter way.
-Value turn_between(const Value& rest, const Value& rotation) {
-    const glm::vec3 axis(rest);
-    const glm::vec3 other(rotation);
-    const float w = glm::dot(rest, rotation);
-    const glm::vec3 vector = other * rest.w - axis * rotation.w - glm::cross(axis, other);
-    return {vector / (w + std::copysign(1.0F, w)), 0};
+Value turn_between(Value rest, Value rotation) {
+    const float w = dot(rest, rotation);
+    return (rotation * rest[3] - rest * rotation[3] - cross(rest, rotation)) /
+           (w + std::copysign(1.0F, w));
 }
 
-Columns quantize_rotations(std::vector<Value>& rotations, const Value& rest, float tolerance) {
+Columns quantize_rotations(std::vector<Value>& rotations, Value rest, float tolerance) {
     std::vector<Value> turns(rotations.size());
-    float least = 1;
+    float smallest = 1;
     for (std::size_t key = 0; key < turns.size(); ++key) {
         turns[key] = turn_between(rest, rotations[key]);
-        least = std::min(least, glm::dot(turns[key], turns[key]));
+        smallest = std::min(smallest, dot(turns[key], turns[key]));
     }
     // A quaternion moves 2 / (1 + turn^2) times as far as its turn.
-    Columns columns = quantize(turns, 3, Value(0), tolerance * (1 + least * 0.99F) / 2, false);
+    Columns columns = quantize(turns, 3, Value{}, tolerance * (1 + smallest * 0.99F) / 2, false);
     for (std::size_t key = 0; key < turns.size(); ++key) {
-        const auto q =
-            turned({rest.x, rest.y, rest.z, rest.w}, {turns[key].x, turns[key].y, turns[key].z});
-        const Value rounded(q[0], q[1], q[2], q[3]);
-        rotations[key] = glm::dot(rounded, rotations[key]) < 0 ? -rounded : rounded;
+        rotations[key] = on_side_of(rotations[key], turned(rest, turns[key]));
     }
     return columns;
 }
 
 /// Rounds `curve` in place to what the reader will make of the result.
-std::vector<Columns> quantize(Curve& curve, const Value& rest, float tolerance) {
+std::vector<Columns> quantize(Curve& curve, Value rest, float tolerance) {
     std::vector<Columns> parts;
     if (curve.is_rotation() && !curve.is_cubic()) {
         parts.push_back(quantize_rotations(curve.values, rest, tolerance));
@@ -114,11 +103,11 @@ std::vector<Columns> quantize(Curve& curve, const Value& rest, float tolerance) 
     }
     // A tangent moves a Bezier point by a third of its segment's length.
     const float leeway = tolerance * (1 - share) * 3 / longest;
-    parts.push_back(quantize(curve.in_tangents, width, Value(0), leeway, false));
+    parts.push_back(quantize(curve.in_tangents, width, Value{}, leeway, false));
     for (std::size_t key = 0; key < curve.times.size(); ++key) {
         curve.out_tangents[key] -= curve.in_tangents[key];
     }
-    parts.push_back(quantize(curve.out_tangents, width, Value(0), leeway, false));
+    parts.push_back(quantize(curve.out_tangents, width, Value{}, leeway, false));
     for (std::size_t key = 0; key < curve.times.size(); ++key) {
         curve.out_tangents[key] += curve.in_tangents[key];
     }
@@ -132,9 +121,10 @@ public:
         : source_(source), rounded_(rounded), limit_(tolerance * tolerance) {}
 
     /// The keys to keep, and the error that leaves.
-    std::pair<std::vector<std::size_t>, float> run() const {
+    [[nodiscard]] std::pair<std::vector<std::size_t>, float> run() const {
         const std::size_t last = source_.times.size() - 1;
         std::vector<std::size_t> kept{0};
+        kept.reserve(last + 1);
         float worst = miss(0);
         while (kept.back() < last) {
             // Doubling and then halving keeps a long straight stretch from costing its square.
@@ -171,28 +161,28 @@ private:
         if (seconds <= 0) return to == from + 1 ? worst : never;
         if (source_.is_cubic()) return std::max(worst, skipping_cubic(from, to));
 
-        const Value& first = rounded_.values[from];
-        const Value& last = rounded_.values[to];
+        Value first = rounded_.values[from];
+        Value last = rounded_.values[to];
         const bool is_step = source_.interpolation == Interpolation::step;
         const bool turns = source_.is_rotation() && !is_step;
-        if (turns && to > from + 1 && glm::dot(first, last) < 0.1F) return never;
+        if (turns && to > from + 1 && dot(first, last) < 0.1F) return never;
         for (std::size_t key = from + 1; key < to && worst <= limit_; ++key) {
             const float t = is_step ? 0 : (source_.times[key] - start) / seconds;
-            const Value value = turns ? slerp(first, last, t) : first * (1 - t) + last * t;
+            const Value value = turns ? slerp(first, last, t) : mix(first, last, t);
             worst = std::max(worst, square_distance(value, source_.values[key]));
         }
         return worst;
     }
 
     [[nodiscard]] float skipping_cubic(std::size_t from, std::size_t to) const {
-        const Hermite shortcut = rounded_.hermite(from, to);
+        const Hermite shortcut = rounded_.cubic(from, to);
         float worst = 0;
         for (std::size_t key = from; key < to && worst <= limit_; ++key) {
             const float begin = source_.times[key];
             const float end = source_.times[key + 1];
             if (end == begin) return never;
             const auto ours = shortcut.controls(begin, end);
-            const auto theirs = source_.hermite(key, key + 1).controls(begin, end);
+            const auto theirs = source_.cubic(key, key + 1).controls(begin, end);
             for (std::size_t i = 0; i < 4; ++i) {
                 worst = std::max(worst, square_distance(ours[i], theirs[i]));
             }
@@ -213,11 +203,11 @@ void keep_only(std::vector<T>& items, std::span<const std::size_t> kept) {
 
 }  // namespace
 
-FittedTrack fit_curve(const Curve& curve, const Value& rest, float tolerance) {
+FittedTrack fit_curve(const Curve& curve, Value rest, float tolerance) {
     Curve rounded = curve;
     FittedTrack track{.property = curve.property,
                       .interpolation = curve.interpolation,
-                      .parts = quantize(rounded, rest, tolerance * rounding_share)};
+                      .parts = quantize(rounded, rest, tolerance)};
     auto [kept, error] = KeyRemover(curve, rounded, tolerance).run();
     const auto is_like_first = [&](std::size_t key) {
         return track.parts[0].keys[key] == track.parts[0].keys[0];
@@ -230,13 +220,13 @@ FittedTrack fit_curve(const Curve& curve, const Value& rest, float tolerance) {
     return track;
 }
 
-FittedTrack fit_constant(const Curve& curve, const Value& rest, float tolerance) {
-    const Value& first = curve.values.front();
+FittedTrack fit_constant(const Curve& curve, Value rest, float tolerance) {
+    Value first = curve.values.front();
     const Curve constant{.property = curve.property,
                          .times = {0},
                          .values = {curve.is_rotation() ? unit_rotation(first) : first}};
     FittedTrack track = fit_curve(constant, rest, tolerance);
-    track.error += curve.farthest_from(first);
+    track.error += curve.spread;
     return track;
 }
 

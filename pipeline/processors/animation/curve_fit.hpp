@@ -3,8 +3,6 @@
 
 #include "processors/animation/curve.hpp"
 
-#include <glm/ext/vector_int4.hpp>
-
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -17,7 +15,7 @@ struct Columns {
     int count = 0;
     /// Which components keep their value at rest and so store nothing.
     std::array<bool, 4> at_rest{};
-    std::vector<glm::ivec4> keys;
+    std::vector<std::array<std::int32_t, 4>> keys;
 };
 
 struct FittedTrack {
@@ -34,9 +32,9 @@ struct FittedTrack {
 };
 
 /// Distances are between `Value`s. The error is within `tolerance` wherever floats are that fine.
-FittedTrack fit_curve(const Curve& curve, const Value& rest, float tolerance);
+FittedTrack fit_curve(const Curve& curve, Value rest, float tolerance);
 
 /// As `fit_curve`, with one key for the curve's first value.
-FittedTrack fit_constant(const Curve& curve, const Value& rest, float tolerance);
+FittedTrack fit_constant(const Curve& curve, Value rest, float tolerance);
 
 }  // namespace galley::pipeline::animation

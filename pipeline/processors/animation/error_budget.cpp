@@ -6,8 +6,6 @@
 
 #include "processors/animation/morph_targets.hpp"
 
-#include <glm/geometric.hpp>
-
 #include <algorithm>
 #include <cmath>
 
@@ -25,31 +23,31 @@ constexpr float negligible = 1.0F / 32;
 /// How much farther a unit quaternion of the curve can be off between two keys than at them.
 float leverage_between_keys(const Curve& curve) {
     if (curve.interpolation == Interpolation::step) return 1;
-    float least = 1;
+    float shortest = 1;
     for (std::size_t key = 1; key < curve.times.size(); ++key) {
         if (!curve.is_cubic()) {
-            least = std::min(least, (1 + glm::dot(curve.values[key - 1], curve.values[key])) / 2);
+            shortest = std::min(shortest, (1 + dot(curve.values[key - 1], curve.values[key])) / 2);
             continue;
         }
-        const Hermite segment = curve.hermite(key - 1, key);
+        const Hermite segment = curve.cubic(key - 1, key);
         for (int part = 0; part <= 16 && segment.seconds > 0; ++part) {
             const Value value =
                 segment.at(segment.start + segment.seconds * static_cast<float>(part) / 16);
-            least = std::min(least, glm::dot(value, value) * 0.9F);
+            shortest = std::min(shortest, dot(value, value) * 0.9F);
         }
     }
-    return 1 / std::sqrt(std::max(least, 1e-6F));
+    return 1 / std::sqrt(std::max(shortest, 1e-6F));
 }
 
 /// A curve's claim on the budget.
 struct Claim {
     Claim() = default;
-    Claim(const Curve& keys, const Value& rest_value, float lever_length, float budget)
+    Claim(const Curve& keys, Value rest_value, float lever_length, float budget)
         : curve(&keys), rest(rest_value), lever(lever_length) {
-        const Value& first = keys.values.front();
-        const bool flipped = keys.is_rotation() && glm::dot(first, rest) < 0;
-        from_rest = keys.farthest_from(flipped ? -rest : rest) * lever;
-        from_first = keys.farthest_from(first) * lever;
+        Value first = keys.values.front();
+        const Value near_rest = keys.is_rotation() ? on_side_of(first, rest) : rest;
+        from_first = keys.spread * lever;
+        from_rest = length(first - near_rest) * lever + from_first;
         if (from_first > budget * negligible) {
             weight = static_cast<float>(keys.times.size());
         } else {
@@ -79,7 +77,7 @@ struct Claim {
     const Curve* curve = nullptr;
     Value rest{};
     float lever = 0;
-    /// How far the curve moves a vertex from where rest, or its first key, puts it.
+    /// The curve moves a vertex no farther from where rest, or its first key, puts it.
     float from_rest = 0;
     float from_first = 0;
     float weight = 0;
@@ -104,31 +102,30 @@ struct Reach {
 };
 
 Reach extremes_of(const RigBone& bone) {
-    const auto largest = [&](TrackProperty property, const auto& measure) {
+    const auto greatest = [&](TrackProperty property, const auto& measure) {
         const Curve* curve = bone.curves[static_cast<std::size_t>(property)];
         if (curve == nullptr) return measure(value_of(*bone.rest, property));
-        float most = 0;
-        curve->visit_hull([&](const Value& value) { most = std::max(most, measure(value)); });
-        return most;
+        float found = 0;
+        curve->visit_hull([&](Value value) { found = std::max(found, measure(value)); });
+        return found;
     };
-    const auto length = [](const Value& value) { return glm::length(value); };
-    const auto longest_axis = [](const Value& value) { return stretch_of(value, glm::vec3(0)); };
-    return {.offset = largest(TrackProperty::translation, length),
-            .scale = largest(TrackProperty::scale, longest_axis),
-            .shear = largest(TrackProperty::shear, length),
+    const auto longest_axis = [](Value value) { return largest(magnitude(value)); };
+    return {.offset = greatest(TrackProperty::translation, length),
+            .scale = greatest(TrackProperty::scale, longest_axis),
+            .shear = greatest(TrackProperty::shear, length),
             .radius = bone.cargo.radius};
 }
 
 /// How far a vertex moves for each unit that a curve is off.
-float lever_of(const Curve& curve, const Reach& bone, float parent_stretch, float least) {
+float lever_of(const Curve& curve, const Reach& bone, float parent_stretch, float floor) {
     const float span = parent_stretch * bone.radius;
     switch (curve.property) {
         case TrackProperty::translation: return parent_stretch > 0 ? parent_stretch : 1;
         case TrackProperty::rotation:
-            return 2 * std::max(span * bone.own_stretch(), least) * leverage_between_keys(curve);
+            return 2 * std::max(span * bone.own_stretch(), floor) * leverage_between_keys(curve);
         case TrackProperty::scale:
-            return std::max(span * (1 + bone.shear), bone.scale > 0 ? least / bone.scale : least);
-        default: return std::max(span * bone.scale, least);
+            return std::max(span * (1 + bone.shear), bone.scale > 0 ? floor / bone.scale : floor);
+        default: return std::max(span * bone.scale, floor);
     }
 }
 
@@ -167,7 +164,7 @@ float fit_weights(const SceneContent& scene, const ModelShape& shape, std::span<
     float total = 0;
     for (const Curve& curve : curves) {
         const float reach = shape.nodes[index_of(curve.node)].morph_reach[curve.morph_target];
-        const Value rest(rest_weight(scene, scene[curve.node], curve.morph_target), 0, 0, 0);
+        const Value rest{rest_weight(scene, scene[curve.node], curve.morph_target)};
         // The floor keeps a target that only turns normals, or that a game reads, within 1/25.
         total += claims.emplace_back(curve, rest, std::max(reach, shape.size / 100), budget).weight;
     }

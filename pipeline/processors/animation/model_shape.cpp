@@ -4,10 +4,6 @@
 
 #include <galley/pipeline/parallel.hpp>
 
-#include <glm/geometric.hpp>
-#include <glm/gtc/quaternion.hpp>
-#include <glm/vector_relational.hpp>
-
 #include <array>
 #include <cmath>
 #include <map>
@@ -17,25 +13,31 @@ namespace galley::pipeline::animation {
 
 namespace {
 
-constexpr float infinity = std::numeric_limits<float>::infinity();
+Lanes lanes_of(const glm::vec3& vector) { return load3(&vector.x); }
 
-float largest_of(const glm::vec3& v) { return std::max({v.x, v.y, v.z}); }
+/// Without the last row, so that points come out with a fourth lane of 0, as boxes need.
+Affine affine_of(const glm::mat4& matrix) {
+    return {lanes_of(matrix[0]), lanes_of(matrix[1]), lanes_of(matrix[2]), lanes_of(matrix[3])};
+}
 
 /// At least the factor by which `matrix` lengthens any vector, and just that if it keeps shapes.
-float stretch_of(const glm::mat3& matrix) {
-    const glm::mat3 squares = glm::transpose(matrix) * matrix;
-    return std::sqrt(
-        largest_of(glm::abs(squares[0]) + glm::abs(squares[1]) + glm::abs(squares[2])));
+float stretch_of(const Affine& matrix) {
+    Lanes sums{};
+    for (const Lanes column : {matrix.x, matrix.y, matrix.z}) {
+        sums +=
+            magnitude(Lanes{dot(column, matrix.x), dot(column, matrix.y), dot(column, matrix.z)});
+    }
+    return std::sqrt(largest(sums));
 }
 
 /// The least and the greatest that a weight gets.
 struct WeightRange {
-    float least = infinity;
-    float most = -infinity;
+    float min = Box::far;
+    float max = -Box::far;
 
     void add(float weight) {
-        least = std::min(least, weight);
-        most = std::max(most, weight);
+        min = std::min(min, weight);
+        max = std::max(max, weight);
     }
 };
 
@@ -50,11 +52,11 @@ struct Extremes {
 Extremes find_extremes(const SceneContent& scene, std::span<const std::vector<Curve>> clips) {
     Extremes extremes;
     extremes.weights.resize(scene.meshes.size());
-    std::vector<std::array<glm::vec3, 2>> scales_and_shears;
+    std::vector<std::array<Lanes, 2>> scales_and_shears;
     scales_and_shears.reserve(scene.nodes.size());
     for (const NodeContent& node : scene.nodes) {
         scales_and_shears.push_back(
-            {glm::abs(node.transform.scale), glm::abs(node.transform.shear)});
+            {magnitude(lanes_of(node.transform.scale)), magnitude(lanes_of(node.transform.shear))});
         if (!node.mesh) continue;
         auto& ranges = extremes.weights[index_of(*node.mesh)];
         ranges.resize(scene[*node.mesh].morph_targets.size());
@@ -65,12 +67,11 @@ Extremes find_extremes(const SceneContent& scene, std::span<const std::vector<Cu
             if (curve.property == TrackProperty::morph_weight) {
                 auto& range =
                     extremes.weights[index_of(*scene[curve.node].mesh)][curve.morph_target];
-                curve.visit_hull([&](const Value& value) { range.add(value.x); });
+                curve.visit_hull([&](Value value) { range.add(value[0]); });
             } else if (curve.property >= TrackProperty::scale) {
-                glm::vec3& most = scales_and_shears[index_of(curve.node)]
+                Lanes& farthest = scales_and_shears[index_of(curve.node)]
                                                    [curve.property == TrackProperty::shear ? 1 : 0];
-                curve.visit_hull(
-                    [&](const Value& value) { most = glm::max(most, glm::abs(glm::vec3(value))); });
+                curve.visit_hull([&](Value value) { farthest = most(farthest, magnitude(value)); });
             }
         }
     }
@@ -86,9 +87,9 @@ Extremes find_extremes(const SceneContent& scene, std::span<const std::vector<Cu
 
 /// What morphing does to the vertices of one row.
 struct RowOffsets {
-    Box range{glm::vec3(0), glm::vec3(0)};
+    Box range{Lanes{}, Lanes{}};
     /// With the weights of one node at rest.
-    glm::vec3 at_rest{0};
+    Lanes at_rest{};
 };
 
 /// One mesh under one skin or none, as a node shows it.
@@ -97,9 +98,9 @@ struct Showing {
     /// For each joint; or one, in the mesh's space.
     std::vector<Cargo> cargoes;
     /// The vertices at rest that lie farthest along each axis, either way.
-    std::optional<std::array<glm::vec3, 6>> outermost;
+    std::optional<std::array<Lanes, 6>> outermost;
 
-    void add_at_rest(const glm::vec3& point) {
+    void add_at_rest(const Lanes point) {
         if (!outermost) outermost.emplace().fill(point);
         for (int axis = 0; axis < 3; ++axis) {
             if (point[axis] < (*outermost)[axis][axis]) (*outermost)[axis] = point;
@@ -117,10 +118,10 @@ std::vector<RowOffsets> row_offsets(const SceneContent& scene, const NodeContent
         rows.resize(std::max<std::size_t>(rows.size(), target.rows.back() + 1));
         const float at_rest = rest_weight(scene, node, i);
         for (std::size_t entry = 0; entry < target.rows.size(); ++entry) {
-            const glm::vec3& delta = target.position_deltas[entry];
+            const Lanes delta = lanes_of(target.position_deltas[entry]);
             RowOffsets& row = rows[target.rows[entry]];
-            row.range.min += glm::min(delta * weights[i].least, delta * weights[i].most);
-            row.range.max += glm::max(delta * weights[i].least, delta * weights[i].most);
+            row.range.min += least(delta * weights[i].min, delta * weights[i].max);
+            row.range.max += most(delta * weights[i].min, delta * weights[i].max);
             row.at_rest += delta * at_rest;
         }
     }
@@ -136,8 +137,8 @@ void measure(Showing& showing, const SceneContent& scene, std::span<const Weight
     std::vector<Affine> skinning;
     if (node.skin) {
         for (const BoneContent& joint : scene[*node.skin].joints) {
-            binds.emplace_back(joint.inverse_bind);
-            skinning.push_back(combine(absolute[index_of(joint.node)], binds.back()));
+            binds.push_back(affine_of(joint.inverse_bind));
+            skinning.push_back(absolute[index_of(joint.node)] * binds.back());
         }
     }
     showing.cargoes.resize(node.skin ? binds.size() : 1);
@@ -150,7 +151,7 @@ void measure(Showing& showing, const SceneContent& scene, std::span<const Weight
                                 vertices.get<glm::vec4>(channel::weights(1))};
         const std::size_t influences = joints[1].empty() ? 4 : 8;
         for (std::size_t vertex = 0; vertex < vertices.size(); ++vertex) {
-            const glm::vec3& position = mesh.positions[vertices.position_indices[vertex]];
+            const Lanes position = lanes_of(mesh.positions[vertices.position_indices[vertex]]);
             const RowOffsets& offset = offsets[rows.empty() ? 0 : rows[vertex]];
             const Box range{position + offset.range.min, position + offset.range.max};
             if (!node.skin) {
@@ -158,13 +159,13 @@ void measure(Showing& showing, const SceneContent& scene, std::span<const Weight
                 showing.add_at_rest(position + offset.at_rest);
                 continue;
             }
-            glm::vec3 at_rest(0);
+            Lanes at_rest{};
             for (std::size_t i = 0; i < influences; ++i) {
                 const float share = shares[i / 4][vertex][static_cast<int>(i % 4)];
                 if (share == 0) break;
                 const std::uint32_t joint = joints[i / 4][vertex][static_cast<int>(i % 4)];
                 showing.cargoes[joint].add(range.transformed(binds[joint]));
-                at_rest += skinning[joint] * glm::vec4(position + offset.at_rest, 1) * share;
+                at_rest += skinning[joint].point(position + offset.at_rest) * share;
             }
             showing.add_at_rest(at_rest);
         }
@@ -189,7 +190,7 @@ float distribute(const Showing& showing, std::size_t node, const SceneContent& s
         if (showing.cargoes[i].box.empty()) continue;
         merge(shape.nodes[index_of(joints[i].node)].own, showing.cargoes[i]);
         stretch = std::max(stretch, extremes.stretches[index_of(joints[i].node)] *
-                                        stretch_of(glm::mat3(joints[i].inverse_bind)));
+                                        stretch_of(affine_of(joints[i].inverse_bind)));
     }
     return stretch;
 }
@@ -197,8 +198,8 @@ float distribute(const Showing& showing, std::size_t node, const SceneContent& s
 std::vector<float> longest_deltas(const MeshContent& mesh) {
     std::vector<float> lengths(mesh.morph_targets.size());
     for (std::size_t i = 0; i < lengths.size(); ++i) {
-        for (const glm::vec3& delta : mesh.morph_targets[i].position_deltas) {
-            lengths[i] = std::max(lengths[i], glm::length(delta));
+        for (const auto& delta : mesh.morph_targets[i].position_deltas) {
+            lengths[i] = std::max(lengths[i], length(lanes_of(delta)));
         }
     }
     return lengths;
@@ -231,8 +232,8 @@ Box measure_meshes(const SceneContent& scene, const Extremes& extremes,
         shape.nodes[i].morph_reach = deltas[place];
         for (float& reach : shape.nodes[i].morph_reach) reach *= stretch;
         if (!showing.outermost || node.morph_weights != showing.node->morph_weights) continue;
-        for (const glm::vec3& vertex : *showing.outermost) {
-            const glm::vec3 point = node.skin ? vertex : absolute[i] * glm::vec4(vertex, 1);
+        for (const Lanes vertex : *showing.outermost) {
+            const Lanes point = node.skin ? vertex : absolute[i].point(vertex);
             inner.add({point, point});
         }
     }
@@ -241,56 +242,29 @@ Box measure_meshes(const SceneContent& scene, const Extremes& extremes,
 
 }  // namespace
 
-Affine affine_of(const Transform& transform) {
-    const glm::mat3 axes = glm::mat3_cast(glm::normalize(transform.rotation));
-    const glm::vec3& lean = transform.shear;
-    const glm::vec3& size = transform.scale;
-    return {axes[0] * size.x, (axes[1] + axes[0] * lean.x) * size.y,
-            (axes[2] + axes[0] * lean.y + axes[1] * lean.z) * size.z, transform.translation};
-}
-
-Affine combine(const Affine& outer, const Affine& inner) {
-    const glm::mat3 linear(outer);
-    return {linear * inner[0], linear * inner[1], linear * inner[2], linear * inner[3] + outer[3]};
-}
-
-float stretch_of(const glm::vec3& scale, const glm::vec3& shear) {
-    return largest_of(glm::abs(scale)) * (1 + glm::length(shear));
-}
-
-float Box::extent() const { return empty() ? 0 : largest_of(max - min); }
-
-bool Box::holds(const Box& other) const {
-    return glm::all(glm::lessThanEqual(min, other.min)) &&
-           glm::all(glm::lessThanEqual(other.max, max));
-}
-
-Box Box::transformed(const Affine& matrix) const {
-    if (empty()) return {};
-    const glm::vec3 half = (max - min) * 0.5F;
-    const glm::vec3 center = matrix * glm::vec4(min + half, 1);
-    const glm::vec3 reach =
-        glm::abs(matrix[0]) * half.x + glm::abs(matrix[1]) * half.y + glm::abs(matrix[2]) * half.z;
-    if (!std::isfinite(center.x + center.y + center.z + reach.x + reach.y + reach.z)) {
-        return {glm::vec3(-infinity), glm::vec3(infinity)};
-    }
-    return {center - reach, center + reach};
+Parts parts_of(const Transform& transform) {
+    Parts parts;
+    for (std::size_t i = 0; i < parts.size(); ++i)
+        parts[i] = value_of(transform, static_cast<TrackProperty>(i));
+    return parts;
 }
 
 void Cargo::add(const Box& vertices) {
     box.add(vertices);
-    const glm::vec3 corner = glm::max(-vertices.min, vertices.max);
-    radius = std::max(radius, glm::length(corner));
+    const Lanes corner = most(-vertices.min, vertices.max);
+    radius = std::max(radius, length(corner));
 }
 
 void Cargo::add(const Cargo& child, const Transform& transform) {
-    const float reach = child.radius * stretch_of(transform.scale, transform.shear);
-    radius = std::max(radius, glm::length(transform.translation) + reach);
+    const Parts parts = parts_of(transform);
+    const auto [offset, rotation, scale, shear] = parts;
+    const float reach = child.radius * animation::stretch_of(scale, shear);
+    radius = std::max(radius, length(offset) + reach);
     if (child.box.empty()) return;
     // A box swells each time that it is turned, which the ball around the child puts a stop to.
-    const Box turned = child.box.transformed(affine_of(transform));
-    const Box ball = Box{transform.translation, transform.translation}.grown(reach * 1.0001F);
-    box.add({glm::max(turned.min, ball.min), glm::min(turned.max, ball.max)});
+    const Box turned = child.box.transformed(Affine{} * parts);
+    const Box ball = Box{offset, offset}.grown(reach * 1.0001F);
+    box.add({most(turned.min, ball.min), least(turned.max, ball.max)});
 }
 
 ModelShape measure_shape(const SceneContent& scene, std::span<const std::vector<Curve>> clips) {
@@ -299,7 +273,7 @@ ModelShape measure_shape(const SceneContent& scene, std::span<const std::vector<
     std::vector<Affine> absolute;
     absolute.reserve(scene.nodes.size());
     for (const glm::dmat4& matrix : absolute_transforms(scene))
-        absolute.emplace_back(glm::mat4(matrix));
+        absolute.push_back(affine_of(matrix));
 
     const Box inner = measure_meshes(scene, find_extremes(scene, clips), absolute, shape);
     Box origins;
@@ -310,7 +284,7 @@ ModelShape measure_shape(const SceneContent& scene, std::span<const std::vector<
             shape.nodes[index_of(*parent)].branch.add(node.branch, scene.nodes[i].transform);
         }
         shape.rest_box.add(node.own.box.transformed(absolute[i]));
-        origins.add({absolute[i][3], absolute[i][3]});
+        origins.add({absolute[i].origin, absolute[i].origin});
     }
     shape.size = (inner.empty() ? origins : inner).extent();
     // A model that is a point at rest, as one that pops up is, gets the precision of a small one.

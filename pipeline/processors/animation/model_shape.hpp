@@ -5,38 +5,61 @@
 
 #include <galley/pipeline/scene_content.hpp>
 
-#include <glm/common.hpp>
-#include <glm/ext/matrix_float4x3.hpp>
-
+#include <array>
+#include <bit>
+#include <cmath>
 #include <limits>
 #include <span>
 #include <vector>
 
 namespace galley::pipeline::animation {
 
-using Affine = glm::mat4x3;
+/// The parts of a transform, in the order of `TrackProperty`.
+using Parts = std::array<Value, 4>;
 
-Affine affine_of(const Transform& transform);
-/// `inner`, then `outer`.
-Affine combine(const Affine& outer, const Affine& inner);
+Parts parts_of(const Transform& transform);
+
+/// `parts`, whose rotation is a unit quaternion, then `outer`.
+inline Affine operator*(const Affine& outer, const Parts& parts) {
+    return outer * format::Transform{first3(parts[0]), std::bit_cast<format::Quaternion>(parts[1]),
+                                     first3(parts[2]), first3(parts[3])};
+}
 
 /// At least the factor by which a scale and a shear lengthen any vector.
-float stretch_of(const glm::vec3& scale, const glm::vec3& shear);
+inline float stretch_of(Value scale, Value shear) {
+    return largest(magnitude(scale)) * (1 + length(shear));
+}
 
+/// The fourth lanes are 0.
 struct Box {
-    glm::vec3 min{std::numeric_limits<float>::infinity()};
-    glm::vec3 max{-std::numeric_limits<float>::infinity()};
+    static constexpr float far = std::numeric_limits<float>::infinity();
 
-    [[nodiscard]] bool empty() const { return min.x > max.x; }
+    Lanes min{far, far, far, 0};
+    Lanes max{-far, -far, -far, 0};
+
+    [[nodiscard]] bool empty() const { return min[0] > max[0]; }
     /// The longest side; 0 if empty.
-    [[nodiscard]] float extent() const;
-    [[nodiscard]] bool holds(const Box& other) const;
-    [[nodiscard]] Box grown(float margin) const { return {min - margin, max + margin}; }
+    [[nodiscard]] float extent() const { return largest(max - min); }
+    [[nodiscard]] bool holds(const Box& other) const {
+        return largest(most(min - other.min, other.max - max)) <= 0;
+    }
+    [[nodiscard]] Box grown(float margin) const {
+        const Lanes margins{margin, margin, margin, 0};
+        return {min - margins, max + margins};
+    }
     /// Holds all of space if the numbers overflow.
-    [[nodiscard]] Box transformed(const Affine& matrix) const;
+    [[nodiscard]] Box transformed(const Affine& matrix) const {
+        if (empty()) return {};
+        const Lanes half = (max - min) * 0.5F;
+        const Lanes center = matrix.point(min + half) * Lanes{1, 1, 1, 0};
+        const Lanes reach =
+            Affine{magnitude(matrix.x), magnitude(matrix.y), magnitude(matrix.z)}.vector(half);
+        if (!std::isfinite(dot(center + reach, Lanes{1, 1, 1, 1}))) return {Box{}.max, Box{}.min};
+        return {center - reach, center + reach};
+    }
     void add(const Box& other) {
-        min = glm::min(min, other.min);
-        max = glm::max(max, other.max);
+        min = least(min, other.min);
+        max = most(max, other.max);
     }
 };
 

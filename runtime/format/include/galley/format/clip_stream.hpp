@@ -1,15 +1,16 @@
 // The arithmetic that the writer and the reader of a clip's bit stream must agree on. The stream is
-// laid out in docs/animation.md. Nothing here calls a function whose rounding varies by machine.
+// laid out in docs/animation.md.
 #pragma once
 
 #include <galley/format/animation.hpp>
-#include <galley/format/spatial.hpp>
+#include <galley/format/lanes.hpp>
 
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cmath>
+#include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace galley::format {
 
@@ -24,35 +25,34 @@ constexpr std::uint32_t values_per_key(Interpolation interpolation) noexcept {
     return interpolation == Interpolation::cubic ? 3 : 1;
 }
 
-/// sin(t * angle) / sin(angle) for an angle up to 90 degrees, as a series in its cosine: the share
-/// of one end in a spherical interpolation. `Floats` is a float, or several side by side.
-template <class Floats>
-constexpr Floats slerp_share(Floats t, float cosine) noexcept {
-    Floats term = t;
-    Floats sum = t;
-    const auto add_term = [&](float i) {
-        term *= (t * t - i * i) * ((cosine - 1) * (1 / (i * (2 * i + 1))));
-        sum += term;
-    };
-    add_term(1);
-    add_term(2);
-    add_term(3);
-    if (cosine < 0.95F) {
-        const int terms = cosine < 0.7F ? 18 : 7;
-        for (int i = 4; i <= terms; ++i) add_term(static_cast<float>(i));
+/// The last of `times`, which never descend, that is not after `time`; or the first. No branch
+/// depends on the times, so searches in several tracks overlap.
+constexpr std::size_t last_not_after(std::span<const float> times, float time) noexcept {
+    std::size_t key = 0;
+    for (std::size_t count = times.size(); count > 1; count -= count / 2) {
+        key = times[key + count / 2] <= time ? key + count / 2 : key;
     }
-    return sum;
+    return key;
 }
 
 namespace clip_stream {
 
-/// The orders of the exponential Golomb codes of a stream's fields.
-inline constexpr unsigned total_order = 6;
-inline constexpr unsigned rate_order = 5;
-inline constexpr unsigned key_count_order = 3;
+/// A number of order k is z zeros, a one, and `width_after(z, k)` bits to add to `least_after(z,
+/// k)`. So small numbers take a Rice code, and large ones an exponential Golomb code.
+constexpr unsigned width_after(unsigned zeros, unsigned order) noexcept {
+    return order + std::max(zeros, 2U) - 2;
+}
+constexpr std::uint64_t least_after(unsigned zeros, unsigned order) noexcept {
+    return (zeros < 2 ? zeros : 1 + (std::uint64_t{1} << (zeros - 2))) << order;
+}
+
+/// The orders of a stream's fields.
+inline constexpr unsigned count_order = 3;
+inline constexpr unsigned total_order = 7;
+inline constexpr unsigned rate_order = 4;
 inline constexpr unsigned step_order = 2;
-inline constexpr unsigned first_value_order = 7;
-inline constexpr unsigned size_order = 2;
+inline constexpr unsigned first_value_order = 8;
+inline constexpr unsigned size_order = 1;
 
 inline constexpr std::uint32_t max_times = 1U << 26U;
 
@@ -64,11 +64,42 @@ inline constexpr std::array interpolations{Interpolation::linear, Interpolation:
 enum class Series : std::uint8_t {
     /// It keeps its value at rest, exactly.
     at_rest,
-    constant,
     /// Each key is coded against the one before.
     level,
-    /// Each key is coded against the line through the two before.
+    /// Against the line through the two before.
     sloped,
+    /// Against that line, bent as the three before are.
+    curved,
+};
+
+/// Guesses each key of a component from those before. Gaps are in places among the clip's times.
+class Predictor {
+public:
+    explicit constexpr Predictor(std::int32_t first) noexcept : last_(first) {}
+
+    /// Modulo 2^32.
+    [[nodiscard]] constexpr std::uint32_t guess(Series series, std::uint32_t gap) const noexcept {
+        const std::int64_t rate = (series >= Series::sloped ? slope_ : 0) +
+                                  (series == Series::curved ? bend_ - (bend_ >> 2) : 0);
+        return static_cast<std::uint32_t>(last_ + ((rate * std::min(gap, reach_) + 8) >> 4));
+    }
+
+    constexpr void learn(std::int32_t value, std::uint32_t gap) noexcept {
+        const std::int64_t rise = (value - last_) * 16;
+        const std::int64_t slope = gap > 1 ? rise / gap : rise * gap;
+        bend_ = reach_ == 0 ? 0 : slope - slope_;
+        slope_ = slope;
+        last_ = value;
+        reach_ = std::min(2 * gap, 4096U);
+    }
+
+private:
+    std::int64_t last_;
+    /// In sixteenths for each place.
+    std::int64_t slope_ = 0;
+    std::int64_t bend_ = 0;
+    /// A slope is followed for this many places at most.
+    std::uint32_t reach_ = 0;
 };
 
 /// Picks each number's order from the sizes of those before it.
@@ -92,14 +123,6 @@ constexpr unsigned gap_order(std::uint32_t time_count, std::uint32_t key_count) 
     return static_cast<unsigned>(std::bit_width(time_count / key_count / 3));
 }
 
-/// Where a `sloped` series is expected, `gap` places on from `last`, which was `last_gap` on from
-/// `before`.
-constexpr std::int64_t extrapolate(std::int64_t before, std::int64_t last, std::uint32_t last_gap,
-                                   std::uint32_t gap) noexcept {
-    if (gap >= last_gap) return 2 * last - before;
-    return last + (last - before) * gap / last_gap;
-}
-
 /// The bits of the float that is nearest to a frame's time.
 constexpr std::uint32_t frame_time_bits(std::uint32_t frame, std::uint32_t rate) noexcept {
     return std::bit_cast<std::uint32_t>(static_cast<float>(static_cast<double>(frame) / rate));
@@ -120,23 +143,11 @@ constexpr bool holds_turns(TrackProperty property, Interpolation interpolation) 
 }
 
 /// `rest`, which is a unit quaternion, after a turn of `axis * tan(angle / 4)` in its own frame.
-constexpr Quaternion turned(const Quaternion& rest, const Vector3& turn) noexcept {
-    const float twice = 2 / (1 + turn[0] * turn[0] + turn[1] * turn[1] + turn[2] * turn[2]);
-    const float x = turn[0] * twice;
-    const float y = turn[1] * twice;
-    const float z = turn[2] * twice;
-    const float w = twice - 1;
-    return {rest[3] * x + rest[0] * w + rest[1] * z - rest[2] * y,
-            rest[3] * y + rest[1] * w + rest[2] * x - rest[0] * z,
-            rest[3] * z + rest[2] * w + rest[0] * y - rest[1] * x,
-            rest[3] * w - rest[0] * x - rest[1] * y - rest[2] * z};
-}
-
-/// No rotation, if `q` is too near zero to name one.
-inline Quaternion unit(const Quaternion& q) noexcept {
-    const float length = std::sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
-    if (!std::isnormal(length)) return {0, 0, 0, 1};
-    return {q[0] / length, q[1] / length, q[2] / length, q[3] / length};
+inline lanes::Lanes turned(lanes::Lanes rest, lanes::Lanes turn) noexcept {
+    const float twice = 2 / (1 + lanes::dot(turn, turn));
+    const lanes::Lanes axis = turn * twice;
+    return rest * (twice - 1) + axis * rest[3] + lanes::cross(rest, axis) -
+           lanes::Lanes{0, 0, 0, lanes::dot(rest, axis)};
 }
 
 }  // namespace clip_stream
