@@ -60,8 +60,9 @@ VkDescriptorType descriptor_type(format::ResourceKind kind) noexcept {
     }
 }
 
-Result<> make_layouts(Context& vk, std::span<const format::EffectResource> resources,
-                      VulkanProgram& program) noexcept {
+/// Of the program's own resources only: some drivers crash on a descriptor that was never written.
+Result<> make_layouts(Context& vk, const format::EffectSection& effect,
+                      std::span<const std::uint32_t> resources, VulkanProgram& program) noexcept {
     const auto memory =
         Memory::allocate(*vk.allocator, resources.size() * sizeof(VkDescriptorSetLayoutBinding));
     if (!memory) return memory.error();
@@ -69,7 +70,8 @@ Result<> make_layouts(Context& vk, std::span<const format::EffectResource> resou
     VkDescriptorSetLayoutCreateInfo set{
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .pBindings = bindings.data()};
     VkPushConstantRange constants{VK_SHADER_STAGE_ALL, 0, 0};
-    for (const format::EffectResource& resource : resources) {
+    for (const std::uint32_t index : resources) {
+        const format::EffectResource& resource = effect.resources[index];
         if (resource.kind == format::ResourceKind::push_constants) {
             constants.size = std::max(constants.size, resource.size);
         } else {
@@ -186,7 +188,7 @@ Result<Program*> make_program(Context& vk, const format::EffectSection& effect,
             if (auto made = make_stage(vk, shader, program.stages[i]); !made) return made;
         }
         program.native.stages = std::span(program.stages).first(source.shaders.size());
-        return make_layouts(vk, effect.resources, program.native);
+        return make_layouts(vk, effect, source.resources, program.native);
     });
 }
 

@@ -11,11 +11,9 @@ constexpr std::size_t block_alignment = 256;
 
 Unique<VkDescriptorPool> make_pool(const VulkanGpu& gpu) {
     constexpr std::uint32_t sets = 256;
-    constexpr std::array<VkDescriptorPoolSize, 4> sizes{
+    constexpr std::array<VkDescriptorPoolSize, 2> sizes{
         {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 8 * sets},
-         {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 16 * sets},
-         {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, sets},
-         {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, sets}}};
+         {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 16 * sets}}};
     return gpu.make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
                     {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                      .maxSets = sets,

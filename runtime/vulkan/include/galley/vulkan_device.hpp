@@ -41,10 +41,10 @@ struct VulkanTexture {
     VkFormat format = VK_FORMAT_UNDEFINED;
 };
 
-/// What a pipeline needs of a program. All programs of an effect have compatible layouts.
+/// What a pipeline needs of a program.
 struct VulkanProgram {
     std::span<const VkPipelineShaderStageCreateInfo> stages;
-    /// Set 0. Its bindings, and the push constants, are for `VK_SHADER_STAGE_ALL`.
+    /// Set 0, of the program's `resources`. They are all for `VK_SHADER_STAGE_ALL`.
     VkDescriptorSetLayout set_layout = VK_NULL_HANDLE;
     VkPipelineLayout layout = VK_NULL_HANDLE;
 };
