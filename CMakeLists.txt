@@ -17,3 +17,5 @@ if(GALLEY_BUILD_PIPELINE)
     add_subdirectory(tests)
   endif()
 endif()
+
+include(tools/cmake/install.cmake)

@@ -190,7 +190,13 @@ void generate_code(ProgramJob& job, std::span<const format::EffectResource> reso
                 push_constants.insert(resource.index);
         }
         const GeneratedShader linked = module.link(resources);
-        job.code.push_back({linked.stage, compile_generated(linked)});
+        try {
+            job.code.push_back({linked.stage, compile_generated(linked)});
+        } catch (const std::runtime_error& error) {
+            throw std::runtime_error(fmt::format(
+                "the pass uses a feature that cannot be translated, such as HLSL's `tex2D` ({})",
+                error.what()));
+        }
     }
     if (push_constants.size() > 1)
         throw std::runtime_error("both stages must declare the same push constants");
@@ -280,17 +286,17 @@ void EffectSettings::declare(SettingList& list) {
               }});
 }
 
-CompiledEffectContent EffectProcessor::process(const Input& effect, const Settings& settings,
+CompiledEffectContent EffectProcessor::process(Input effect, const Settings& settings,
                                                BuildContext& context) {
     const auto storage = std::make_shared<Storage>();
-    CompiledEffectContent result{.storage = storage, .defaults = effect.parameters};
+    CompiledEffectContent result{.storage = storage, .defaults = std::move(effect.parameters)};
     std::vector<ProgramJob> jobs = list_programs(effect);
 
     ShaderSources sources(context);
     for_each_program(jobs, [&](ProgramJob& job) { compile_stages(job, sources); });
     report_warnings(jobs, context);
     result.section.resources = gather_resources(jobs, *storage);
-    result.check_parameters(effect.parameters, "the effect", {});
+    result.check_parameters(result.defaults, "the effect", {});
 
     for_each_program(
         jobs, [&](ProgramJob& job) { generate_code(job, result.section.resources, settings); });

@@ -74,7 +74,8 @@ std::vector<StageVariable> to_variables(const Compiler& module, const Resources&
     std::vector<StageVariable> variables;
     variables.reserve(resources.size());
     for (const Resource& resource : resources) variables.push_back(to_variable(module, resource));
-    std::ranges::stable_sort(variables, {}, &StageVariable::name);
+    std::ranges::sort(variables, {},
+                      [](const StageVariable& of) { return std::tie(of.name, of.id); });
     return variables;
 }
 

@@ -51,7 +51,7 @@ void check_complexity(const ShaderSource& source) {
     for (std::size_t at = 0; at < code.size(); ++at) {
         depth = depth_after(depth, code[at]);
         if (is_one_of(code[at], ";,#")) operators = 0;
-        if (is_one_of(code[at], "+-*/%&|^!~<>=?[(")) ++operators;
+        if (is_one_of(code[at], "+-*/%&|^!~<>=?[(.")) ++operators;
         if (depth > max_nesting) {
             fail_at(source, at, fmt::format("brackets nest more than {} deep", max_nesting));
         }

@@ -87,7 +87,7 @@ TEST_CASE("a GLSL effect is cooked to three languages, with its interface") {
 
     const auto effect = project.compile();
 
-    CHECK(project.warnings == std::vector<std::string>{});
+    CHECK(project.warnings.empty());
     const format::Program& program = effect.section.programs[0];
     CHECK(input_names(program) == "position instance_world uv0 ");
     CHECK(program.inputs[0].location == 3);
@@ -150,7 +150,7 @@ TEST_CASE("HLSL stages link by semantic, with combined samplers and std140 block
 
     const auto effect = project.compile(hlsl_pass);
 
-    CHECK(project.warnings == std::vector<std::string>{});
+    CHECK(project.warnings.empty());
     CHECK(input_names(effect.section.programs[0]) == "position uv1 wind joints0 ");
     CHECK(effect.section.resources.size() == 5);
     const auto& scene = resource_named(effect, "Scene");
@@ -372,7 +372,7 @@ TEST_CASE("the stock effects take compact vertices and need only positions and n
     const auto effect =
         project.compile(test::read_file(folder / GENERATE("basic.effect", "pbr.effect")));
 
-    CHECK(project.warnings == std::vector<std::string>{});
+    CHECK(project.warnings.empty());
     CHECK_FALSE(effect.needs_plain_vertices);
     CHECK(effect.section.shaders.size() == 3);
     for (const format::VertexInput& input : effect.section.programs[1].inputs) {

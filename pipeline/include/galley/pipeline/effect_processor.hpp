@@ -24,7 +24,7 @@ struct EffectProcessor {
     using Input = EffectContent;
     using Settings = EffectSettings;
 
-    static CompiledEffectContent process(const Input& effect, const Settings& settings,
+    static CompiledEffectContent process(Input effect, const Settings& settings,
                                          BuildContext& context);
 };
 

@@ -1,0 +1,62 @@
+# What `cmake --install` puts in place, and the package that `find_package(galley)` reads.
+
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/galley)
+
+# Installs <target>... and the libraries of ours that they link as galley-<part>.cmake. Sets
+# <part>_packages and <part>_c_libraries to what that file needs found first.
+function(galley_install_part part)
+  set(pending ${ARGN})
+  set(packages "")
+  set(c_libraries "")
+  while(pending)
+    list(POP_FRONT pending library)
+    if(TARGET ${library})
+      get_property(aliased TARGET ${library} PROPERTY ALIASED_TARGET)
+      if(aliased)
+        set(library ${aliased})
+      endif()
+    endif()
+
+    if(library MATCHES "^galley_(.+)" AND NOT library IN_LIST installed_libraries)
+      list(APPEND installed_libraries ${library})
+      set_property(TARGET ${library} PROPERTY EXPORT_NAME ${CMAKE_MATCH_1})
+      get_property(folders TARGET ${library} PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
+      list(TRANSFORM folders REPLACE "^/.+" "$<BUILD_INTERFACE:\\0>")
+      set_property(TARGET ${library} PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${folders})
+      install(TARGETS ${library} EXPORT galley-${part})
+      get_property(linked TARGET ${library} PROPERTY LINK_LIBRARIES)
+      list(APPEND pending ${linked})
+    elseif(library MATCHES "^galley::(.+)")
+      list(APPEND c_libraries ${CMAKE_MATCH_1})
+    elseif(library MATCHES "^([A-Za-z0-9_]+)::")
+      list(APPEND packages ${CMAKE_MATCH_1})
+    endif()
+  endwhile()
+  install(EXPORT galley-${part} NAMESPACE galley:: DESTINATION ${package_dir})
+
+  list(REMOVE_DUPLICATES packages)
+  list(REMOVE_DUPLICATES c_libraries)
+  set(${part}_packages ${packages} PARENT_SCOPE)
+  set(${part}_c_libraries ${c_libraries} PARENT_SCOPE)
+  set(installed_libraries ${installed_libraries} PARENT_SCOPE)
+endfunction()
+
+galley_install_part(runtime galley::runtime galley::opengl galley::vulkan galley::octree)
+foreach(folder format core animation octree opengl vulkan)
+  install(DIRECTORY runtime/${folder}/include/ TYPE INCLUDE)
+endforeach()
+
+if(GALLEY_BUILD_PIPELINE)
+  galley_install_part(pipeline galley::pipeline galley::cli)
+  install(DIRECTORY pipeline/include/ tools/cli/include/ TYPE INCLUDE)
+  install(DIRECTORY pipeline/effects DESTINATION ${CMAKE_INSTALL_DATADIR}/galley)
+
+  install(TARGETS galley galley-view EXPORT galley-tools)
+  install(EXPORT galley-tools NAMESPACE galley:: DESTINATION ${package_dir})
+  install(FILES tools/cmake/galley_add_content.cmake DESTINATION ${package_dir})
+endif()
+
+configure_file(tools/cmake/galley-config.cmake.in package/galley-config.cmake @ONLY)
+write_basic_package_version_file(package/galley-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_dir})
