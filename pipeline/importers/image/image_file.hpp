@@ -46,11 +46,11 @@ TextureContent make_picture(PixelFormat format, std::uint32_t width, std::uint32
 
 TextureContent decode_bmp(FileBytes file);
 TextureContent decode_dds(FileBytes file);
-TextureContent decode_hdr(FileBytes file);
 TextureContent decode_jpeg(FileBytes file);
 TextureContent decode_ktx2(FileBytes file);
 TextureContent decode_png(FileBytes file);
 TextureContent decode_psd(FileBytes file);
+TextureContent decode_radiance(FileBytes file);
 TextureContent decode_tga(FileBytes file);
 TextureContent decode_webp(FileBytes file);
 

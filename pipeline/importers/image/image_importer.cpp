@@ -27,7 +27,7 @@ constexpr std::array<FileKind, 8> signed_kinds{{
     {"RIFF", decode_webp, webp_has_alpha},
     {"BM", decode_bmp, bmp_has_alpha},
     {"8BPS", decode_psd, psd_has_alpha},
-    {"#?", decode_hdr, nullptr},
+    {"#?", decode_radiance, nullptr},
     {"DDS ", decode_dds, dds_has_alpha},
     {ktx2::signature, decode_ktx2, ktx2_has_alpha},
 }};

@@ -32,11 +32,6 @@ void make_endpoints_unsigned(std::span<std::byte> blocks) {
     }
 }
 
-std::uint16_t to_half(float value) {
-    constexpr float largest = 65504;
-    return glm::packHalf2x16({std::isnan(value) ? 0 : std::clamp(value, -largest, largest), 0});
-}
-
 /// The value of a channel, where `one` stands for 1 in the unpacked format.
 std::uint16_t unpack_channel(Number number, BitField field, FileBytes texel, std::uint64_t one) {
     const std::size_t shift = field.offset % 8;
@@ -68,6 +63,11 @@ void unpack_channels(const StoredFormat& stored, FileBytes from, std::span<std::
 }
 
 }  // namespace
+
+std::uint16_t to_half(float value) {
+    constexpr float largest = 65504;
+    return glm::packHalf2x16({std::isnan(value) ? 0 : std::clamp(value, -largest, largest), 0});
+}
 
 bool StoredFormat::has_alpha() const {
     using enum PixelFormat;

@@ -59,6 +59,9 @@ constexpr StoredFormat plain_channels(Number number, std::uint8_t count, std::ui
     return stored;
 }
 
+/// The bits of the nearest finite half float.
+std::uint16_t to_half(float value);
+
 /// `to` has room for the same texels in `stored.format`.
 void unpack_texels(const StoredFormat& stored, FileBytes from, std::span<std::byte> to);
 

@@ -10,7 +10,9 @@ namespace galley::pipeline::texture {
 
 namespace {
 
-int to_level(float value) { return static_cast<int>(std::clamp(value, 0.0F, 1.0F) * 255 + 0.5F); }
+int to_level(float value) {
+    return static_cast<int>(std::lrint(std::clamp(value, 0.0F, 1.0F) * 255));
+}
 
 /// For each 8-bit level, and for 256, the share of a picture whose alpha is at least that.
 using Coverage = std::array<double, 257>;

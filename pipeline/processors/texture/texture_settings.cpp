@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <memory>
 
 namespace galley::pipeline {
 
@@ -32,9 +33,9 @@ Setting format_setting(std::optional<PixelFormat>& field) {
 std::optional<ColorKey> key_from_hex(std::string_view text) {
     if (text.starts_with('#')) text.remove_prefix(1);
     std::uint32_t rgb = 0;
-    const char* end = text.data() + text.size();
-    if (text.size() != 6 || std::from_chars(text.data(), end, rgb, 16).ptr != end)
-        return std::nullopt;
+    const char* begin = std::to_address(text.begin());
+    const char* end = begin + text.size();
+    if (text.size() != 6 || std::from_chars(begin, end, rgb, 16).ptr != end) return std::nullopt;
     return ColorKey{static_cast<std::uint8_t>(rgb >> 16U), static_cast<std::uint8_t>(rgb >> 8U),
                     static_cast<std::uint8_t>(rgb)};
 }

@@ -108,6 +108,21 @@ std::string dds_file(std::uint32_t width, std::uint32_t height, const std::strin
     return file + data;
 }
 
+/// Grey if it has fewer than 3 planes. `data` starts with its compression.
+std::string psd_file(std::uint32_t width, std::uint32_t height, unsigned planes, unsigned depth,
+                     const std::string& layers, const std::string& data) {
+    const auto big = [](std::size_t size, std::uint64_t value) {
+        const std::string bytes = little(size, {value});
+        return std::string(bytes.rbegin(), bytes.rend());
+    };
+    return "8BPS" + big(2, 1) + big(6, 0) + big(2, planes) + big(4, height) + big(4, width) +
+           big(2, depth) + big(2, planes < 3 ? 1 : 3) + big(8, 0) + big(4, layers.size()) + layers +
+           data;
+}
+
+/// 4x1 grey, as a run of three and one more.
+std::string packed_psd_file() { return psd_file(4, 1, 1, 8, "", "\0\1\0\5\x80\xfe\7\0\11"s); }
+
 exporting::TextureData data_of(const TextureContent& texture) {
     return {texture.description, {texture.mips.begin(), texture.mips.end()}};
 }
@@ -124,8 +139,9 @@ std::map<std::string, std::string> lossless_files(const TextureContent& image) {
         {"BMP", "BM" + little(4, {54 + 192, 0, 54, 40, 8, 0xfffffff8}) + little(2, {1, 24}) +
                     std::string(24, '\0') + bgr},
         {"WebP", webp_file(image)},
-        {"PSD", "8BPS\0\1\0\0\0\0\0\0\0\3\0\0\0\10\0\0\0\10\0\10\0\3"s + std::string(14, '\0') +
-                    channels(image, "r") + channels(image, "g") + channels(image, "b")},
+        {"PSD",
+         psd_file(8, 8, 3, 8, "",
+                  "\0\0"s + channels(image, "r") + channels(image, "g") + channels(image, "b"))},
         {"DDS", dds_file(8, 8, little(4, {0x40, 0, 24, 0xff0000, 0xff00, 0xff}), bgr)},
         {"KTX2", exporting::texture_to_ktx2(data_of(image))},
     };
@@ -141,6 +157,7 @@ std::map<std::string, std::string> files_of_every_kind() {
     std::map<std::string, std::string> files = lossless_files(photo_like(8));
     files["JPEG"] = jpeg_file(photo_like(16), false);
     files["progressive JPEG"] = jpeg_file(photo_like(16), true);
+    files["run-length PSD"] = packed_psd_file();
     files["Radiance"] = radiance_file();
     return files;
 }
@@ -239,6 +256,26 @@ TEST_CASE("a 32-bit TGA that declares no alpha and leaves it blank is opaque") {
     CHECK(texels_of(decode(tga_file(1, 1, 32, 0, "\1\2\3\0"s))) == Texels{{3, 2, 1, 255}});
     CHECK(texels_of(decode(tga_file(1, 1, 32, 0, "\1\2\3\4"))) == Texels{{3, 2, 1, 4}});
     CHECK(texels_of(decode(tga_file(1, 1, 32, 8, "\1\2\3\0"s))) == Texels{{3, 2, 1, 0}});
+}
+
+TEST_CASE("a PSD may be grey, packed or 16-bit") {
+    CHECK(channels(decode(packed_psd_file()), "b") == "\7\7\7\11");
+    const TextureContent wide = decode(psd_file(1, 1, 2, 16, "", "\0\0\x12\x34\x56\x78"s));
+    CHECK(std::ranges::equal(wide.mips[0], bytes_of(little(2, {0x1234, 0x1234, 0x1234, 0x5678}))));
+}
+
+TEST_CASE("a PSD loses its white matte under transparency, but not under a painted alpha") {
+    const std::string pink = "\0\0\xff\x7f\x7f\x80"s;
+    CHECK(texels_of(decode(psd_file(1, 1, 4, 8, "\0\0\0\2\xff\xff"s, pink))) ==
+          Texels{{255, 0, 0, 128}});
+    CHECK(texels_of(decode(psd_file(1, 1, 4, 8, "\0\0\0\2\0\1"s, pink))) ==
+          Texels{{255, 127, 127, 128}});
+}
+
+TEST_CASE("a Radiance image may have flat rows, from the bottom, and a CRLF header") {
+    const TextureContent image = decode("#?RGBE\r\n\r\n+Y 2 +X 1\r\n\x80\0\0\x81\0\x80\0\xff"s);
+    CHECK(exporting::decode_image(image.description.format, 1, 2, image.mips[0]) ==
+          std::vector<std::array<float, 4>>{{0, 65504, 0, 1}, {1, 0, 0, 1}});
 }
 
 TEST_CASE("a Radiance image keeps values above 1") {
