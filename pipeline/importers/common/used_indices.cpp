@@ -7,11 +7,16 @@ namespace galley::pipeline {
 namespace {
 
 Array<std::uint32_t> renumber_by_sorting(std::span<std::uint32_t> indices) {
-    Array<std::uint32_t> used(indices.begin(), indices.end());
-    std::ranges::sort(used);
-    used.erase(std::unique(used.begin(), used.end()), used.end());
-    for (std::uint32_t& index : indices) {
-        index = static_cast<std::uint32_t>(std::ranges::lower_bound(used, index) - used.begin());
+    Array<std::uint64_t> index_and_place(indices.size());
+    for (std::size_t i = 0; i < indices.size(); ++i)
+        index_and_place[i] = std::uint64_t{indices[i]} << 32U | i;
+    std::ranges::sort(index_and_place);
+    Array<std::uint32_t> used;
+    used.reserve(indices.size());
+    for (const std::uint64_t entry : index_and_place) {
+        const auto index = static_cast<std::uint32_t>(entry >> 32U);
+        if (used.empty() || used.back() != index) used.push_back(index);
+        indices[static_cast<std::uint32_t>(entry)] = static_cast<std::uint32_t>(used.size() - 1);
     }
     return used;
 }

@@ -136,6 +136,7 @@ struct JsonDocument::Parsed {
 };
 
 JsonDocument::JsonDocument(std::string_view text) : parsed_(std::make_unique<Parsed>()) {
+    if (text.empty()) throw ContentError("the glTF has no JSON");
     simdjson::dom::parser parser;
     element root;
     const auto error =

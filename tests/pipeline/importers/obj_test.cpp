@@ -100,6 +100,12 @@ TEST_CASE("OBJ objects and groups become nodes with only their own positions", "
     CHECK(triangles_of(scene).back() == Triangle{{{0, 0, 0}, {1, 0, 0}, {0, 0, 1}}});
 }
 
+TEST_CASE("an OBJ group may use positions that lie far apart", "[obj]") {
+    const SceneContent scene = import_obj(grid_obj(20) + "g corners\nf 441 1 21\nf 1 441 421\n");
+    CHECK(scene.meshes.at(1).positions.size() == 4);
+    CHECK(triangles_of(scene).back() == Triangle{{{0, 0, 0}, {20, 20, 0}, {0, 20, 0}}});
+}
+
 TEST_CASE("OBJ vertex colours are sRGB, from 0 to 1 or to 255", "[obj]") {
     const std::string color = GENERATE("1 0.50196 0", "255 128 0");
     const SceneContent scene = import_obj("v 0 0 0\nv 1 0 0 " + color + "\nv 0 1 0\nf 1 2 3\n");
