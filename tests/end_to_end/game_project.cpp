@@ -130,10 +130,14 @@ std::string flat_image(std::uint8_t red, std::uint8_t green, std::uint8_t blue,
                        std::uint8_t alpha) {
     constexpr std::uint8_t true_color = 2;
     constexpr std::uint8_t side = 4;
-    std::vector<std::uint8_t> bytes{0, 0, true_color, 0,    0, 0,    0, 0,  0,
-                                    0, 0, 0,          side, 0, side, 0, 32, 8};
-    for (int texel = 0; texel < side * side; ++texel)
-        bytes.insert(bytes.end(), {blue, green, red, alpha});
+    const bool has_alpha = alpha < 255;
+    std::vector<std::uint8_t> bytes{0, 0, true_color, 0, 0, 0, 0, 0, 0, 0, 0, 0, side, 0, side, 0};
+    bytes.push_back(has_alpha ? 32 : 24);
+    bytes.push_back(has_alpha ? 8 : 0);
+    for (int texel = 0; texel < side * side; ++texel) {
+        bytes.insert(bytes.end(), {blue, green, red});
+        if (has_alpha) bytes.push_back(alpha);
+    }
     return {bytes.begin(), bytes.end()};
 }
 

@@ -71,7 +71,8 @@ std::string textured_mtl(std::string_view path);
 /// One triangle, whose vertices are in the file `bin`, with a base colour map if that is given.
 std::string triangle_gltf(std::string_view bin, std::string_view image = {});
 std::string triangle_bin(float size = 1);
-/// A TGA image of 4 x 4 texels, which the image importer reads under any of its extensions.
+/// A TGA image of 4 x 4 texels, which the image importer reads under any of its extensions. An
+/// opaque one has no alpha channel.
 std::string flat_image(std::uint8_t red, std::uint8_t green, std::uint8_t blue,
                        std::uint8_t alpha = 255);
 
