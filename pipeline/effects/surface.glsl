@@ -56,7 +56,9 @@ vec4 sample_slot(sampler2D map, mat2x4 mapping) {
 vec4 surface_color() {
     vec4 color = material.base_color * sample_slot(base_color, material.base_color_mapping);
     if (material.vertex_color) color *= vertex_tint;
-    color.a *= sample_slot(opacity, material.opacity_mapping).r;
+    // An opacity map is either grey, or white with an alpha channel.
+    vec4 coverage = sample_slot(opacity, material.opacity_mapping);
+    color.a *= coverage.r * coverage.a;
     return color;
 }
 
