@@ -11,5 +11,6 @@ set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS}" CACHE STRING "")
 set(CMAKE_EXE_LINKER_FLAGS "${CMAKE_EXE_LINKER_FLAGS}" CACHE STRING "")
 set(CMAKE_PREFIX_PATH "${CMAKE_PREFIX_PATH}" CACHE STRING "")
 ]])
-# Here it only gives the linter its compile commands.
-add_subdirectory(../../extension extension EXCLUDE_FROM_ALL)
+# It is built here too, where the warnings and the linter reach it.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+add_subdirectory(../../extension extension)
