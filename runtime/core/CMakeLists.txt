@@ -46,3 +46,11 @@ target_include_directories(galley_runtime PUBLIC
 target_link_libraries(galley_runtime
   PUBLIC galley::format
   PRIVATE meshoptimizer::meshoptimizer galley::zstd galley::xxhash Threads::Threads)
+
+# A load's time goes to the decoders and the system. The rest is checks and bookkeeping, which are
+# compiled for size.
+get_target_property(bookkeeping galley_runtime SOURCES)
+list(REMOVE_ITEM bookkeeping
+  arena.cpp asset_name.cpp chunk_decoder.cpp effect_parameters.cpp model_geometry.cpp
+  vertex_values.cpp)
+set_source_files_properties(${bookkeeping} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)

@@ -91,15 +91,12 @@ Result<Slot*> ContentManager::find_or_claim(std::string_view name, const detail:
     const std::uint64_t hash = detail::hash_name(name);
     std::unique_lock lock(context.mutex);
 
-    for (Slot* slot = name_count_ > 0 ? bucket(hash) : nullptr; slot;) {
-        if (slot->hash != hash || slot->uses == 0 || !detail::same_name(slot->name, name)) {
-            slot = slot->next_in_bucket;
-        } else if (slot->loader) {
+    while (Slot* slot = find(name, hash)) {
+        if (slot->loader) {
             if (waits_for(*slot, chain)) return detail::corrupt("assets refer to each other");
             chain.waiting_for = slot;
             chain.next_waiter = std::exchange(slot->waiters, &chain);
             context.changed.wait(lock, [&chain] { return !chain.waiting_for; });
-            slot = bucket(hash);
         } else if (slot->type != &type) {
             return Error{ErrorCode::wrong_type, "the asset is loaded as another type"};
         } else if (slot->try_retain()) {
@@ -196,6 +193,14 @@ Result<Storage*> ContentManager::read_asset(Slot& slot, FileData file, CookedFil
 Slot*& ContentManager::bucket(std::uint64_t hash) const noexcept {
     const auto buckets = buckets_.as<Slot*>();
     return buckets[hash & (buckets.size() - 1)];
+}
+
+Slot* ContentManager::find(std::string_view name, std::uint64_t hash) const noexcept {
+    for (Slot* slot = name_count_ > 0 ? bucket(hash) : nullptr; slot; slot = slot->next_in_bucket) {
+        if (slot->hash == hash && slot->uses > 0 && detail::same_name(slot->name, name))
+            return slot;
+    }
+    return nullptr;
 }
 
 bool ContentManager::remember(Slot& slot) noexcept {

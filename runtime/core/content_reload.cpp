@@ -1,6 +1,7 @@
 // Hot reload.
 #include <galley/content_manager.hpp>
 
+#include "asset_name.hpp"
 #include "context_state.hpp"
 #include "errors.hpp"
 #include "slot.hpp"
@@ -26,7 +27,8 @@ void ContentManager::find_changes(ReloadReport report) noexcept {
 
         lock.lock();
         // A file that is sound itself is tried again: what it refers to may be cooked next.
-        if (done || (detail::failed_with(done, ErrorCode::corrupt) && done.error().asset().empty())) {
+        if (done ||
+            (detail::failed_with(done, ErrorCode::corrupt) && done.error().asset().empty())) {
             slot.stamp = *now;
         }
         const bool is_news = !done && std::exchange(slot.reported_stamp, *now) != *now;
@@ -54,18 +56,18 @@ std::size_t ContentManager::reload_changes(ReloadReport report) noexcept {
     return apply_changes(report);
 }
 
-/// Stages the slot's file as it is now.
-Result<> ContentManager::read_again(Slot& slot, bool even_if_same) noexcept {
+/// Stages the slot's file, if it has changed or the asset is lost.
+Result<> ContentManager::read_again(Slot& slot, bool is_lost) noexcept {
     auto file = read_file(slot.name);
     if (!file) return file.error();
     const auto cooked = CookedFile::open(file->bytes);
     if (!cooked) return cooked.error();
 
     std::unique_lock lock(slot.context.mutex);
-    if (cooked->header.checksum == slot.checksum && !even_if_same) return {};
+    if (cooked->header.checksum == slot.checksum && !is_lost) return {};
     lock.unlock();
 
-    detail::LoadChain chain;
+    detail::LoadChain chain{.uploads = is_lost};
     const auto storage = read_asset(slot, std::move(*file), *cooked, chain);
     if (!storage) return storage.error();
 
@@ -78,16 +80,34 @@ Result<> ContentManager::read_again(Slot& slot, bool even_if_same) noexcept {
     return {};
 }
 
+/// Whether `from` refers to `target`, however indirectly, or is too deep to tell. Needs the mutex.
+bool ContentManager::leads_to(const Storage& from, const Slot& target, unsigned depth) noexcept {
+    constexpr unsigned max_depth = 64;
+    for (const format::Reference& reference : from.references) {
+        detail::NameBuffer buffer;
+        const auto name = detail::clean_name(reference.name, buffer);
+        Slot* next = name ? find(*name, detail::hash_name(*name)) : nullptr;
+        if (next == &target) return true;
+        if (!next || !next->storage ||
+            std::exchange(next->last_search, search_count_) == search_count_)
+            continue;
+        if (depth == max_depth || leads_to(*next->storage, target, depth + 1)) return true;
+    }
+    return false;
+}
+
 /// Puts the slot's staged version in place once it has proved sound. False if there is none.
 Result<bool> ContentManager::apply_change(Slot& slot) noexcept {
     ContextState& context = slot.context;
     std::unique_lock lock(context.mutex);
     Storage* storage = slot.owner == this ? std::exchange(slot.staged, nullptr) : nullptr;
-    lock.unlock();
     if (!storage) return false;
-
     Result<> done;
-    if (context.can_upload()) {
+    ++search_count_;
+    if (leads_to(*storage, slot, 0)) done = detail::corrupt("assets refer to each other");
+    lock.unlock();
+
+    if (done && context.can_upload()) {
         std::uint64_t allowance = unlimited;
         const auto uploaded = context.bring_up(*storage, allowance);
         if (!uploaded && !detail::failed_with(uploaded, ErrorCode::device_lost)) {

@@ -40,7 +40,8 @@ struct Storage {
     void account(std::int64_t system, std::int64_t device) noexcept;
     /// Unless `copy` has bytes already, gives it `size` of them: the decoded `blocks`, or zeros if
     /// there are none.
-    Result<> keep_copy(Memory& copy, std::uint64_t size, std::span<const CheckedBlock> blocks) noexcept;
+    Result<> keep_copy(Memory& copy, std::uint64_t size,
+                       std::span<const CheckedBlock> blocks) noexcept;
 
     void hold_file(FileData whole, std::span<const std::byte> data) noexcept;
     void release_file() noexcept;
@@ -123,6 +124,8 @@ struct Slot : SlotHead, Link {
     std::uint64_t checksum = 0;
     /// Of the last file that was reported as bad.
     std::uint64_t reported_stamp = 0;
+    /// The last search for a cycle of references that came by.
+    std::uint64_t last_search = 0;
     /// Whether an upload has run to its end, and why the last one failed.
     bool settled = false;
     ErrorCode failure_code{};

@@ -1,4 +1,5 @@
 #include "export/commands.hpp"
+#include "export/find_clip.hpp"
 #include "export/glb/glb_export.hpp"
 #include "export/lone_asset.hpp"
 #include "export/model_facts.hpp"
@@ -12,7 +13,6 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cmath>
 
 namespace galley::exporting {
@@ -63,24 +63,6 @@ private:
         write_file(output_, [bytes](const WriteBytes& write) { write(bytes); });
     }
 
-    [[nodiscard]] const AnimationClip& find_clip(const ModelAnimation& animation) const {
-        const std::string& wanted = *options_.clip;
-        if (const AnimationClip* named = animation.find_clip(wanted)) return *named;
-
-        const auto clips = animation.clips();
-        std::size_t index = clips.size();
-        const char* end = wanted.data() + wanted.size();
-        const bool is_number = std::from_chars(wanted.data(), end, index).ptr == end;
-        std::string known;
-        for (const AnimationClip& clip : clips) {
-            known += fmt::format("{} `{}`", known.empty() ? "" : ",", clip.name);
-        }
-        require(is_number && index < clips.size(),
-                fmt::format("there is no clip `{}`; the model has{}", wanted,
-                            known.empty() ? " none" : known));
-        return clips[index];
-    }
-
     void export_model(const Model& model) const {
         const std::size_t lod = options_.lod.value_or(0);
         require(
@@ -96,7 +78,8 @@ private:
 
         OwnedPose pose(model.animation());
         if (options_.clip) {
-            const AnimationClip& clip = find_clip(model.animation());
+            const AnimationClip& clip =
+                model.animation().clips()[find_clip(model.animation(), *options_.clip)];
             const double time = options_.time.value_or(0);
             require(!std::isnan(time), "--time is not a number");
             const double clamped = std::clamp<double>(time, 0, clip.duration);
@@ -128,6 +111,8 @@ void export_asset(const fs::path& cooked, const fs::path& output, const ExportOp
         Export(cooked, output, options).run();
     } catch (const CommandError&) {
         throw;
+    } catch (const std::invalid_argument& error) {
+        throw CommandError(Fault::command, cooked, error.what());
     } catch (const std::runtime_error& error) {
         throw CommandError(Fault::file, cooked, error.what());
     }

@@ -85,12 +85,13 @@ private:
     detail::BackgroundLoad* start_load(std::string_view name, const detail::AssetType& type,
                                        const LoadOptions& options) noexcept;
     Result<detail::Slot*> find_or_claim(std::string_view name, const detail::AssetType& type,
-                                        const LoadOptions& options,
-                                        detail::LoadChain& chain, bool& claimed) noexcept;
+                                        const LoadOptions& options, detail::LoadChain& chain,
+                                        bool& claimed) noexcept;
     Result<> read_first(detail::Slot& slot, detail::LoadChain& chain) noexcept;
     Result<detail::Storage*> read_asset(detail::Slot& slot, FileData file, CookedFile cooked,
- detail::LoadChain& chain) noexcept;
-    Result<> read_again(detail::Slot& slot, bool even_if_same) noexcept;
+                                        detail::LoadChain& chain) noexcept;
+    Result<> read_again(detail::Slot& slot, bool is_lost) noexcept;
+    bool leads_to(const detail::Storage& from, const detail::Slot& target, unsigned depth) noexcept;
     Result<bool> apply_change(detail::Slot& slot) noexcept;
     Result<std::uint64_t> stamp(std::string_view name) noexcept;
     Result<> add_mount(detail::Mount&& made) noexcept;
@@ -98,6 +99,7 @@ private:
 
     /// The table of names, which the context's mutex guards.
     [[nodiscard]] detail::Slot*& bucket(std::uint64_t hash) const noexcept;
+    [[nodiscard]] detail::Slot* find(std::string_view name, std::uint64_t hash) const noexcept;
     [[nodiscard]] bool remember(detail::Slot& slot) noexcept;
     void forget(detail::Slot& slot) noexcept;
 
@@ -106,6 +108,7 @@ private:
     Memory buckets_;
     std::size_t name_count_ = 0;
     std::size_t background_count_ = 0;
+    std::uint64_t search_count_ = 0;
     std::atomic<bool> finding_changes_{false};
     std::atomic<bool> has_staged_{false};
 };
