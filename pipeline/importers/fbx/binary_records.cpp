@@ -20,7 +20,7 @@ constexpr std::uint32_t first_version_with_64_bit_offsets = 7500;
 
 /// Takes `count` bytes off the front of a list of values.
 std::string_view take(const Source& source, std::string_view& rest, std::size_t count) {
-    if (count > rest.size()) source.fail(rest.data(), "a value runs past the end of its record");
+    if (count > rest.size()) source.fail(rest, "a value runs past the end of its record");
     const std::string_view taken = rest.substr(0, count);
     rest.remove_prefix(count);
     return taken;
@@ -28,7 +28,9 @@ std::string_view take(const Source& source, std::string_view& rest, std::size_t 
 
 template <class Number>
 Value take_number(const Source& source, std::string_view& rest) {
-    const auto number = source.load<Number>(take(source, rest, sizeof(Number)).data());
+    const char* start = rest.data();
+    take(source, rest, sizeof(Number));
+    const auto number = source.load<Number>(start);
     if constexpr (std::is_integral_v<Number>) {
         return {.integer = number, .real = static_cast<double>(number)};
     } else {
@@ -37,13 +39,14 @@ Value take_number(const Source& source, std::string_view& rest) {
 }
 
 std::string_view take_counted_bytes(const Source& source, std::string_view& rest) {
-    return take(source, rest, source.load<std::uint32_t>(take(source, rest, 4).data()));
+    return take(source, rest, take_number<std::uint32_t>(source, rest).integer);
 }
 
 }  // namespace
 
 std::optional<Value> ValueReader::next_in_binary() {
     if (rest_.empty()) return std::nullopt;
+    const std::string_view whole = rest_;
     const char* start = rest_.data();
     rest_.remove_prefix(1);
     switch (*start) {
@@ -66,7 +69,8 @@ std::optional<Value> ValueReader::next_in_binary() {
         case 'l':
             take(*source_, rest_, 8);
             take_counted_bytes(*source_, rest_);
-            return Value{.kind = Value::Kind::array, .bytes = {start, rest_.data()}};
+            return Value{.kind = Value::Kind::array,
+                         .bytes = whole.substr(0, whole.size() - rest_.size())};
         default: source_->fail(start, "a value is of no known type; the file is damaged");
     }
 }

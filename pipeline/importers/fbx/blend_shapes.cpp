@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 namespace galley::pipeline::fbx {
 
@@ -26,7 +27,8 @@ BlendChannel read_channel(const Object& object, bool from_blender) {
         channel.shapes.push_back(
             {shapes[i]->record, shapes[i]->name, is_stated ? full_weights[i] : 100});
     }
-    std::ranges::stable_sort(channel.shapes, {}, &BlendShape::full_at);
+    std::ranges::sort(channel.shapes, {},
+                      [](const BlendShape& shape) { return std::tie(shape.full_at, shape.name); });
     // The slider's name is what an artist sees. Maya puts the deformer's name and a dot before it.
     if (!shapes.empty() && !object.name.empty()) {
         BlendShape& last = channel.shapes.back();
@@ -96,8 +98,8 @@ MorphTargetContent read_morph_target(const BlendChannel& channel, std::size_t sh
 
     std::vector<std::size_t> order(positions.size());
     std::iota(order.begin(), order.end(), 0U);
-    const auto position_of = [&](std::size_t entry) { return positions[entry]; };
-    if (!std::ranges::is_sorted(positions)) std::ranges::stable_sort(order, {}, position_of);
+    const auto position_of = [&](std::size_t entry) { return std::pair(positions[entry], entry); };
+    if (!std::ranges::is_sorted(positions)) std::ranges::sort(order, {}, position_of);
 
     MorphTargetContent target{
         .name = channel.shapes[shape].name,

@@ -268,9 +268,9 @@ Curve read_curve(const Record& record, const Document& document) {
             record.fail("has a key that is not a finite number");
         }
     }
-    if (!std::ranges::is_sorted(keys, {}, &StoredKey::time)) {
-        std::ranges::stable_sort(keys, {}, &StoredKey::time);
-    }
+    // A key that is out of order becomes a jump.
+    for (std::size_t i = 1; i < keys.size(); ++i)
+        keys[i].time = std::max(keys[i].time, keys[i - 1].time);
     return {resolve_tangents(keys, document.ticks_per_second()), read_extrapolation(record, "Pre"),
             read_extrapolation(record, "Post")};
 }

@@ -20,8 +20,8 @@ std::vector<const Record*> elements_of(const Record& mesh, std::string_view kind
     if (elements.size() > most_sets) {
         mesh.fail(fmt::format("has more than {} of `{}`", most_sets, kind));
     }
-    std::ranges::stable_sort(elements, {}, [](const Record* element) {
-        return element->values().next().value_or(Value{}).integer;
+    std::ranges::sort(elements, {}, [](const Record* element) {
+        return std::pair(element->values().next().value_or(Value{}).integer, element->name.data());
     });
     return elements;
 }

@@ -22,7 +22,8 @@ void Source::fail(const char* where, const std::string& cause) const {
     if (encoding != Encoding::text) {
         throw ContentError(fmt::format("{} (at byte {})", cause, where - bytes.data()));
     }
-    const auto line = static_cast<std::uint32_t>(std::count(bytes.data(), where, '\n') + 1);
+    const auto line = static_cast<std::uint32_t>(
+        std::ranges::count(bytes.substr(0, where - bytes.data()), '\n') + 1);
     throw ContentError({.line = line}, cause);
 }
 
@@ -66,7 +67,7 @@ std::string Record::decode(std::string_view text) const {
 }
 
 void Record::fail(const std::string& cause) const {
-    source->fail(name.data(), fmt::format("`{}` {}", to_utf8(name.substr(0, 80)), cause));
+    source->fail(name, fmt::format("`{}` {}", to_utf8(name.substr(0, 80)), cause));
 }
 
 RecordTree::RecordTree(const Source& source) {

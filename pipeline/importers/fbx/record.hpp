@@ -26,6 +26,10 @@ struct Source {
 
     /// Throws ContentError, with the line of `where` if the file is text.
     [[noreturn]] void fail(const char* where, const std::string& cause) const;
+    [[noreturn]] void fail(std::string_view where, const std::string& cause) const {
+        const char* start = where.data();
+        fail(start, cause);
+    }
 
     /// The number at `where` in a binary file.
     template <class Number>

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <iterator>
 #include <span>
 #include <string>
 
@@ -26,7 +27,7 @@ public:
     static constexpr std::size_t for_the_file = 100'000'000;
 
     void spend(std::size_t samples) {
-        if ((spent_ += samples) > for_the_file) fail();
+        if (spent_.fetch_add(samples) + samples > for_the_file) fail();
     }
     [[noreturn]] static void fail() {
         throw ContentError("the animation needs more than " + std::to_string(for_one_motion) +
@@ -79,14 +80,17 @@ private:
         if (curves.empty() || timeline_.stop == timeline_.start) return {};
         std::vector<double> times{timeline_.stop};
         for (const Curve* curve : curves) {
-            const auto known = static_cast<std::ptrdiff_t>(times.size());
-            if (!curve->add_key_times(timeline_.start, timeline_.stop, times,
+            std::vector<double> own;
+            if (!curve->add_key_times(timeline_.start, timeline_.stop, own,
                                       SampleBudget::for_one_motion)) {
                 SampleBudget::fail();
             }
-            std::sort(times.begin() + known, times.end());
-            std::inplace_merge(times.begin(), times.begin() + known, times.end());
-            times.erase(std::unique(times.begin(), times.end()), times.end());
+            std::ranges::sort(own);
+            own.erase(std::unique(own.begin(), own.end()), own.end());
+            std::vector<double> both;
+            std::ranges::set_union(times, own, std::back_inserter(both));
+            if (both.size() > SampleBudget::for_one_motion) SampleBudget::fail();
+            times = std::move(both);
         }
         return times;
     }

@@ -114,8 +114,9 @@ SkinWeights::SkinWeights(std::span<const Cluster> clusters, std::size_t position
     for (std::size_t position = 0; position < position_count; ++position) {
         std::uint32_t& count = counts_[position];
         if (count > most_influences) {
-            std::ranges::stable_sort(std::span(influences_).subspan(starts_[position], count),
-                                     std::greater{}, &Influence::weight);
+            std::ranges::sort(
+                std::span(influences_).subspan(starts_[position], count), {},
+                [](Influence influence) { return std::pair(-influence.weight, influence.joint); });
         }
         count = std::clamp<std::uint32_t>(count, 1, most_influences);
         widest_ = std::max<std::size_t>(widest_, count);

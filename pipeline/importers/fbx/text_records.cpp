@@ -114,7 +114,7 @@ private:
         if (unopened_ != nullptr) {
             unopened_->raw_values = run;
         } else if (skip_separators(run); !run.empty()) {
-            source_.fail(run.data(), "this is not FBX: a name and a colon were expected");
+            source_.fail(run, "this is not FBX: a name and a colon were expected");
         }
         unopened_ = nullptr;
         run_ = word_limit_ = end + 1;
@@ -174,7 +174,7 @@ std::optional<Value> ValueReader::next_in_text() {
     const char* end = rest_.data() + rest_.size();
     const char* stop = rest_.data();
     while (!ends_word(stop, end)) ++stop;
-    const std::string_view word(rest_.data(), stop);
+    const std::string_view word = rest_.substr(0, stop - rest_.data());
     rest_ = {stop, end};
     if (is_letter(word.front())) {
         if (word.size() > 1) return Value{.kind = Value::Kind::text, .bytes = word};
@@ -184,7 +184,7 @@ std::optional<Value> ValueReader::next_in_text() {
     if (word.find(".#") != std::string_view::npos) {
         return Value{.kind = Value::Kind::real, .real = std::numeric_limits<double>::quiet_NaN()};
     }
-    source_->fail(word.data(), fmt::format("`{}` is not a number", to_utf8(word.substr(0, 40))));
+    source_->fail(word, fmt::format("`{}` is not a number", to_utf8(word.substr(0, 40))));
 }
 
 std::uint32_t read_text_records(const Source& source, RecordTree& tree) {
