@@ -15,6 +15,7 @@ namespace galley::pipeline {
 namespace {
 
 constexpr std::size_t region_triangles = 1U << 16U;
+constexpr unsigned cache_size = 16;
 constexpr std::uint32_t none = 0xffffffff;
 
 using Region = std::uint16_t;
@@ -171,12 +172,18 @@ Array<std::uint32_t> renumber_sparse(std::span<std::uint32_t> indices) {
     return originals;
 }
 
-/// Returns the old number of each vertex.
-Array<std::uint32_t> order_whole(std::span<std::uint32_t> indices, std::size_t vertex_count) {
-    meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(), vertex_count);
+/// Renumbers the vertices by first use, and returns the old number of each.
+Array<std::uint32_t> order_for_fetch(std::span<std::uint32_t> indices, std::size_t vertex_count) {
     FetchOrder order(vertex_count);
     order.add(indices);
     return std::move(order.originals);
+}
+
+Array<std::uint32_t> order_whole(GeometryContent& geometry) {
+    IndexCollection& indices = geometry.indices;
+    meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(),
+                                geometry.vertices.size());
+    return order_for_fetch(indices, geometry.vertices.size());
 }
 
 Array<std::uint32_t> order_by_region(const MeshContent& mesh, GeometryContent& geometry) {
@@ -188,8 +195,12 @@ Array<std::uint32_t> order_by_region(const MeshContent& mesh, GeometryContent& g
 
     std::vector<Array<std::uint32_t>> vertices_of(starts.size() - 1);
     parallel_for(vertices_of.size(), [&](std::size_t region) {
-        const Array<std::uint32_t> originals = renumber_sparse(indices_of(region));
-        vertices_of[region] = order_whole(indices_of(region), originals.size());
+        const std::span<std::uint32_t> indices = indices_of(region);
+        const Array<std::uint32_t> originals = renumber_sparse(indices);
+        // The adaptive optimiser loses up to 6% to the cuts, and takes three times as long.
+        meshopt_optimizeVertexCacheFifo(indices.data(), indices.data(), indices.size(),
+                                        originals.size(), cache_size);
+        vertices_of[region] = order_for_fetch(indices, originals.size());
         for (std::uint32_t& vertex : vertices_of[region]) vertex = originals[vertex];
     });
 
@@ -206,7 +217,7 @@ Array<std::uint32_t> order_by_region(const MeshContent& mesh, GeometryContent& g
 void optimize_for_cache(const MeshContent& mesh, GeometryContent& geometry) {
     geometry.vertices.gather(geometry.indices.size() / 3 > region_triangles
                                  ? order_by_region(mesh, geometry)
-                                 : order_whole(geometry.indices, geometry.vertices.size()));
+                                 : order_whole(geometry));
 }
 
 }  // namespace galley::pipeline

@@ -41,7 +41,7 @@ unsigned char* unsigned_data(Bytes& bytes) {
 
 Bytes copy_of(std::span<const std::byte> bytes) {
     Bytes copy(bytes.size());
-    std::ranges::copy(bytes, copy.data());
+    std::copy_n(bytes.data(), bytes.size(), copy.data());
     return copy;
 }
 

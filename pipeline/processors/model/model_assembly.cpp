@@ -33,8 +33,7 @@ public:
         std::vector<VertexBufferContent> streams = buffers_for(plan);
         Layout layout{{}, joint_count};
         for (VertexBufferContent& stream : streams) {
-            // A fixed layout gives an unskinned mesh joints too, all of them 0.
-            stream.joint_count = std::max(joint_count, has_joints(stream) ? 1U : 0U);
+            stream.joint_count = joint_count;
             layout.first.push_back(stream.elements);
         }
         const auto [entry, is_new] = first_buffers_.try_emplace(std::move(layout), buffers_.size());
@@ -57,12 +56,6 @@ public:
 
 private:
     using Layout = std::pair<std::vector<std::vector<VertexElement>>, std::uint32_t>;
-
-    static bool has_joints(const VertexBufferContent& stream) {
-        return std::ranges::any_of(stream.elements, [](const VertexElement& element) {
-            return channel::is_set_of(element.name, "joints");
-        });
-    }
 
     std::vector<VertexBufferContent>& buffers_;
     std::map<Layout, std::uint32_t> first_buffers_;

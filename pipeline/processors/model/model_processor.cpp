@@ -161,6 +161,9 @@ ModelContent ModelProcessor::process(SceneContent scene, const Settings& setting
     remove_unused_meshes(scene);
     prepare_animation(scene, settings.animation, context);
     transform_scene(scene, settings.scale, rotation_of(settings.rotation));
+    for (NodeContent& node : scene.nodes) {
+        node.transform.rotation = glm::quat(glm::normalize(glm::dquat(node.transform.rotation)));
+    }
 
     ModelContent model;
     model.materials = take_materials(scene, context);

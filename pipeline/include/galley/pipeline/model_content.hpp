@@ -27,7 +27,7 @@ struct VertexElement {
 struct VertexBufferContent {
     std::vector<VertexElement> elements;
     std::uint32_t stride = 0;
-    /// Every value of a `joints` element is below this.
+    /// Every value of a `joints` element is below this, or is 0.
     std::uint32_t joint_count = 0;
     /// Little-endian.
     Bytes data;

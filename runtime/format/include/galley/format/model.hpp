@@ -31,7 +31,7 @@ struct Bone {
 /// The vertices of all parts that have one layout.
 struct VertexBuffer {
     std::span<const VertexElement> elements;
-    /// Every value of a `joints` element is below this.
+    /// Every value of a `joints` element is below this, or is 0.
     std::uint32_t joint_count = 0;
     /// One element for each vertex, so its element size is the stride.
     Block vertices;

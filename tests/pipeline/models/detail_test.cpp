@@ -1,0 +1,115 @@
+// Levels of detail and meshlets.
+#include "cooked_model.hpp"
+#include "measures.hpp"
+#include "shapes.hpp"
+#include "support/catch.hpp"
+
+#include <bit>
+
+using namespace galley::pipeline;
+using namespace galley::test;
+
+namespace {
+
+/// Moves the triangles of the far half of a terrain to a second geometry, and returns it.
+GeometryContent& split_in_two(MeshContent& mesh) {
+    mesh.geometries.push_back(mesh.geometries[0]);
+    IndexCollection& near = mesh.geometries[0].indices;
+    IndexCollection& far = mesh.geometries[1].indices;
+    near.resize(near.size() / 2);
+    far.erase(far.begin(), far.begin() + std::ssize(near));
+    return mesh.geometries[1];
+}
+
+}  // namespace
+
+TEST_CASE("each level has about half the triangles of the last, the same shape and more error") {
+    MeshContent mesh = terrain(60);
+    const bool faceted = GENERATE(false, true);
+    if (faceted) {
+        mesh.geometries[0].vertices.remove(channel::normal);
+        mesh.geometries[0].smoothing = Smoothing::flat;
+    }
+    const CookedModel model(scene_of(mesh), {.lods = 3});
+
+    const auto levels = model.part().levels;
+    REQUIRE(levels.size() == 4);
+    CHECK(levels[0].index_count == mesh.geometries[0].indices.size());
+    CHECK(levels[0].error == 0);
+    CHECK(model->vertex_buffers().size() == 1);
+    for (std::size_t level = 1; level < 4; ++level) {
+        CHECK_THAT(levels[level].index_count, WithinRel(levels[level - 1].index_count / 2.0, 0.1));
+        CHECK(levels[level].error > levels[level - 1].error);
+        CHECK(levels[level].error < 0.02F);
+        CHECK_THAT(area_of(model.corners(model.part(), "position", level)),
+                   WithinRel(area_of(model.world_corners()), 0.02));
+    }
+}
+
+TEST_CASE("levels keep every point of the border between parts") {
+    SceneContent scene = scene_of(terrain(41));
+    split_in_two(scene.meshes[0]).material = add_material(scene, {1, 0, 0});
+    const CookedModel model(std::move(scene), {.lods = 2});
+
+    const auto border = [&](std::size_t level) {
+        const auto near = distinct(model.corners(model.part(0, 0), "position", level));
+        const auto far = distinct(model.corners(model.part(0, 1), "position", level));
+        return std::ranges::count_if(near, [&](const auto& point) { return far.contains(point); });
+    };
+    CHECK(border(0) == 41);
+    CHECK(border(2) == 41);
+    CHECK(model.part(0, 1).levels[2].index_count < 0.3 * model.part(0, 1).levels[0].index_count);
+}
+
+TEST_CASE("no triangle of any level spans a UV seam") {
+    SceneContent scene = scene_of(terrain(41));
+    for (glm::vec2& uv : split_in_two(scene.meshes[0]).vertices.get<glm::vec2>("uv0")) uv.x += 4;
+    const CookedModel model(std::move(scene), {.flatten = true, .lods = 3});
+
+    REQUIRE(model->meshes()[0].parts.size() == 1);
+    const auto uvs = model.corners(model.part(), "uv0", 3);
+    CHECK(uvs.size() < model.part().levels[0].index_count / 6);
+    for (std::size_t i = 0; i < uvs.size(); ++i) REQUIRE((uvs[i].x > 2) == (uvs[i / 3 * 3].x > 2));
+}
+
+TEST_CASE("a part that cannot shrink repeats its last level, and never vanishes") {
+    const CookedModel model(scene_of(mesh_of({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}})), {.lods = 2});
+    REQUIRE(model.part().levels.size() == 3);
+    CHECK(model.part().levels[2].index_count == 3);
+    CHECK(model.part().levels[2].first_index == 0);
+}
+
+TEST_CASE("meshlets hold every triangle once, inside spheres and cones that cull safely") {
+    const CookedModel model(scene_of(terrain(50)), {.meshlets = true});
+    const galley::ModelMeshlets& clusters = model.part().meshlets;
+    const galley::ChannelView positions = model.geometry().channel(model.part(), "position");
+    const glm::vec3 eye(0.5F, -3, 0.5F);
+
+    std::set<std::set<std::uint32_t>> triangles;
+    std::size_t count = 0;
+    std::size_t culled = 0;
+    for (const galley::format::Meshlet& meshlet : clusters.meshlets) {
+        const glm::vec3 view = glm::normalize(std::bit_cast<glm::vec3>(meshlet.cone_apex) - eye);
+        const bool faces_away =
+            glm::dot(view, std::bit_cast<glm::vec3>(meshlet.cone_axis)) >= meshlet.cone_cutoff;
+        culled += faces_away ? 1 : 0;
+        for (std::uint32_t triangle = 0; triangle < meshlet.triangle_count; ++triangle, ++count) {
+            std::array<std::uint32_t, 3> vertices{};
+            std::array<glm::vec3, 3> points{};
+            for (std::size_t i = 0; i < 3; ++i) {
+                vertices[i] =
+                    clusters.vertices[meshlet.first_vertex +
+                                      clusters.corners[meshlet.first_corner + 3 * triangle + i]];
+                points[i] = std::bit_cast<glm::vec4>(positions[vertices[i]]);
+                REQUIRE(glm::distance(points[i], std::bit_cast<glm::vec3>(meshlet.sphere.center)) <=
+                        meshlet.sphere.radius + 1e-6F);
+            }
+            if (faces_away)
+                REQUIRE(glm::dot(area_vector(points, 0), glm::dvec3(points[0] - eye)) >= 0);
+            triangles.emplace(vertices.begin(), vertices.end());
+        }
+    }
+    CHECK(count == 2 * 49 * 49);
+    CHECK(triangles.size() == count);
+    CHECK(culled > clusters.meshlets.size() / 2);
+}
