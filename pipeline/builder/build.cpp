@@ -130,7 +130,7 @@ SnapshotSummary summarize(const BuildTotals& totals, const Digest& configuration
 
 BuildResult build_locked(const Registry& registry, const BuildOptions& options,
                          const RecordPaths& paths, const Stopwatch& clock) {
-    const SettingsFile settings = read_settings_file(options.root);
+    const SettingsFile settings = read_settings_file(options);
     const Digest configuration = configuration_of(registry, options, settings);
     const Snapshot earlier(paths.snapshot);
     if (!options.list_assets && earlier.summary().configuration == configuration &&
@@ -186,7 +186,7 @@ std::vector<Forecast> forecast_build(const Registry& registry, const BuildOption
     check_folders(options);
     const RecordPaths paths(options.out);
     const Snapshot earlier(paths.snapshot);
-    Project project(registry, options, read_settings_file(options.root), Hashing::as_read,
+    Project project(registry, options, read_settings_file(options), Hashing::as_read,
                     earlier.digests(Side::source));
     const OutputFolder outputs(options.out, "", earlier.digests(Side::output));
     const RecordStore records(paths);

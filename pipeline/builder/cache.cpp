@@ -78,7 +78,8 @@ std::optional<Cooked> Cache::fetch(const Recipe& recipe) {
                           .steps = {{"fetch", start, clock_.seconds()}}};
         }
     } catch (const FileError& error) {
-        give_up(can_read_, error, "building without the cache");
+        can_read_ = false;
+        warn(error, "building without the cache");
     }
     return std::nullopt;
 }
@@ -96,13 +97,15 @@ void Cache::store(const Recipe& recipe, const Cooked& cooked) {
         records.insert(records.begin(), cooked.record);
         if (records.size() > most_records) records.pop_back();
         store_->put(entry_path("records", key), bytes_of(make_frame(encode(key, records))));
+    } catch (const EntryRefused& error) {
+        warn(error, "it is not shared");
     } catch (const FileError& error) {
-        give_up(can_write_, error, "adding nothing more to the cache");
+        can_write_ = false;
+        warn(error, "adding nothing more to the cache");
     }
 }
 
-void Cache::give_up(std::atomic<bool>& ability, const FileError& error, std::string_view outcome) {
-    ability = false;
+void Cache::warn(const FileError& error, std::string_view outcome) {
     std::call_once(warned_, [&] {
         warning_ = {Severity::warning, error.place(), 0,
                     fmt::format("{}; {}", error.what(), outcome)};
@@ -113,7 +116,7 @@ std::optional<Diagnostic> Cache::finish() {
     try {
         store_->finish();
     } catch (const FileError& error) {
-        give_up(can_write_, error, "the cache may be over its size");
+        warn(error, "the cache may be over its size");
     }
     return warning_;
 }

@@ -36,7 +36,7 @@ public:
 private:
     Digest key_of(const Recipe& recipe);
     std::vector<Record> records_at(const Digest& key);
-    void give_up(std::atomic<bool>& ability, const FileError& error, std::string_view outcome);
+    void warn(const FileError& error, std::string_view outcome);
 
     Project& project_;
     const Stopwatch& clock_;

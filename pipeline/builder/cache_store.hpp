@@ -11,6 +11,12 @@
 
 namespace galley::pipeline::builder {
 
+/// The store will not take this entry, though it may take others.
+class EntryRefused : public FileError {
+public:
+    using FileError::FileError;
+};
+
 /// Where a cache's entries lie. A key is a relative path of safe characters. Safe to call from any
 /// thread. A failure to reach the store throws FileError.
 class CacheStore {

@@ -42,7 +42,9 @@ BuildResult cook(const Registry& registry, const BuildOptions& options, const st
     BuildOptions rooted = options;
     if (rooted.root.empty()) rooted.root = default_root(real_folder);
     make_folders(options.out);
-    const SettingsFile settings = read_settings_file(rooted.root);
+    // The output folder is kept out of searches, unless the source is in it.
+    if (path_within(real_folder, real_path(options.out).value_or(""))) rooted.out.clear();
+    const SettingsFile settings = read_settings_file(rooted);
     Project project(registry, rooted, settings, Hashing::off);
     const auto mount = project.tree().mount_of(real_folder);
     if (!mount) {

@@ -226,11 +226,10 @@ private:
 
     void refuse_cycle(const Recipe& wanted) const {
         int depth = 0;
-        for (const Context* loader = this; loader != nullptr; loader = loader->outer_) {
-            if (++depth <= deepest_load) continue;
-            throw ContentError(fmt::format("`{}` loads itself, or loads nest more than {} deep",
-                                           wanted.name, deepest_load));
-        }
+        for (const Context* loader = this; loader != nullptr; loader = loader->outer_) ++depth;
+        if (depth <= deepest_load) return;
+        throw ContentError(fmt::format("`{}` loads itself, or loads nest more than {} deep",
+                                       wanted.name, deepest_load));
     }
 
     std::any load(const AssetRequest& asset, std::string_view stage, std::any (*make)(Context&)) {
@@ -301,14 +300,18 @@ std::shared_ptr<const Cooker::Loaded> Cooker::recall(const std::string& key) {
 }
 
 void Cooker::remember(const std::string& key, const std::any& content, const Notes& notes) {
-    // Content has no known size, so memory is bounded by way of its sources.
+    // Content has no known size, so only what is in demand and has a small source is kept.
     constexpr std::uint64_t largest_source = 512 << 10;
     constexpr std::size_t most_kept = 64;
     if (notes.file_sizes.empty() || notes.source_bytes() > largest_source) return;
-    auto loaded = std::make_shared<const Loaded>(Loaded{content, notes});
     const std::scoped_lock lock(mutex_);
-    if (loaded_.size() == most_kept) loaded_.erase(loaded_.begin());
-    loaded_.emplace(key, std::move(loaded));
+    const auto [entry, is_first_load] = loaded_.try_emplace(key);
+    if (is_first_load || entry->second) return;
+    entry->second = std::make_shared<const Loaded>(Loaded{content, notes});
+    kept_.push_back(key);
+    if (kept_.size() <= most_kept) return;
+    loaded_.erase(kept_.front());
+    kept_.pop_front();
 }
 
 Cooked Cooker::cook(const Recipe& recipe, std::shared_ptr<const Bytes> embedded) {
@@ -334,6 +337,8 @@ Cooked Cooker::cook(const Recipe& recipe, std::shared_ptr<const Bytes> embedded)
             make_diagnostic(Severity::error, {}, "there is not enough memory to cook it");
     } catch (const std::exception& error) {
         cooked.error = make_diagnostic(Severity::error, {}, error.what());
+    } catch (...) {
+        cooked.error = make_diagnostic(Severity::error, {}, "cooking threw an unknown exception");
     }
 
     Notes& notes = context.notes();

@@ -7,6 +7,7 @@
 #include <any>
 #include <chrono>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -77,8 +78,9 @@ private:
     Project& project_;
     const Stopwatch& clock_;
     std::mutex mutex_;
-    /// A thousand models may each load the same effect.
+    /// A thousand models may each load the same effect. Null for what has been loaded only once.
     std::map<std::string, std::shared_ptr<const Loaded>> loaded_;
+    std::deque<std::string> kept_;
 };
 
 }  // namespace galley::pipeline::builder

@@ -4,6 +4,7 @@
 #include "builder/paths.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <limits>
 #include <map>
 #include <set>
@@ -33,12 +34,17 @@ using Reaches = std::map<std::string, std::size_t>;
 
 void add_reach(const Observation& lookup, Reaches& reaches) {
     const auto found = Decoder(lookup.answer).next<Lookup>();
-    if (!found.name.empty() && found.warning.empty()) return;
     const auto detail = Decoder(lookup.detail).next<LookupDetail>();
+    const bool is_found = !found.name.empty();
+    const auto beside = std::filesystem::path(folder_of(detail.from)) / lookup.subject;
+    const bool is_exact = detail.search == Search::roots ? beside.lexically_normal() == found.name
+                                                         : is_found && found.warning.empty();
+    if (is_exact) return;
     const std::string_view folder = folder_of(detail.source);
     std::size_t& reach = reaches[std::string(folder)];
-    reach = std::max(reach, found.name.empty() ? std::numeric_limits<std::size_t>::max()
-                                               : folder_steps(folder, folder_of(found.name)));
+    reach = std::max(reach, is_found && detail.search == Search::namesakes
+                                ? folder_steps(folder, folder_of(found.name))
+                                : std::numeric_limits<std::size_t>::max());
 }
 
 }  // namespace

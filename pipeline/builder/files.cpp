@@ -18,7 +18,7 @@
 #include <cerrno>
 #include <chrono>
 #include <cstdio>
-#include <cstdlib>
+#include <cstring>
 #include <ctime>
 #include <filesystem>
 #include <fstream>
@@ -260,16 +260,26 @@ bool FolderWatcher::add(const std::string& folder) {
 
 void FolderWatcher::wait() const {
     using namespace std::chrono;
-    // Editors save in several steps, but a folder that is never quiet must not hold builds up.
+    // Editors save in several steps, and a new file is worth little until it is closed. But a
+    // folder that is never quiet must not hold builds up.
     constexpr int quiet_milliseconds = 15;
+    constexpr int unclosed_milliseconds = 250;
     constexpr auto longest_delay = milliseconds(500);
-    pollfd events{.fd = descriptor_, .events = POLLIN};
-    TEMP_FAILURE_RETRY(poll(&events, 1, -1));
+    pollfd changes{.fd = descriptor_, .events = POLLIN};
+    TEMP_FAILURE_RETRY(poll(&changes, 1, -1));
     const auto deadline = steady_clock::now() + longest_delay;
-    std::array<char, 16384> discarded{};
-    while (poll(&events, 1, quiet_milliseconds) > 0 && steady_clock::now() < deadline) {
-        if (::read(descriptor_, discarded.data(), discarded.size()) < 0) break;
-    }
+    int unclosed = 0;
+    do {
+        std::array<char, 16384> events{};
+        const ssize_t size = ::read(descriptor_, events.data(), events.size());
+        inotify_event event{};
+        for (ssize_t at = 0; at < size; at += sizeof event + event.len) {
+            std::memcpy(&event, &events[at], sizeof event);
+            if (event.mask == IN_CREATE) ++unclosed;
+            if (event.mask == IN_CLOSE_WRITE && unclosed > 0) --unclosed;
+        }
+    } while (steady_clock::now() < deadline &&
+             poll(&changes, 1, unclosed > 0 ? unclosed_milliseconds : quiet_milliseconds) > 0);
 }
 
 }  // namespace galley::pipeline::builder

@@ -58,7 +58,8 @@ struct CloseConnection {
 using Connection = std::unique_ptr<CURL, CloseConnection>;
 
 struct Exchange {
-    std::optional<ByteSpan> unsent;
+    std::optional<ByteSpan> body;
+    std::size_t sent = 0;
     std::uint64_t largest_reply = 0;
     Bytes reply;
     bool reply_is_too_large = false;
@@ -66,11 +67,16 @@ struct Exchange {
 };
 
 std::size_t send_some(char* buffer, std::size_t /*one*/, std::size_t room, void* user) {
-    ByteSpan& unsent = *static_cast<Exchange*>(user)->unsent;
-    const std::size_t count = std::min(room, unsent.size());
-    chars_of(unsent).copy(buffer, count);
-    unsent = unsent.subspan(count);
+    Exchange& exchange = *static_cast<Exchange*>(user);
+    const std::size_t count = chars_of(*exchange.body).copy(buffer, room, exchange.sent);
+    exchange.sent += count;
     return count;
+}
+
+/// libcurl starts again if the server had closed a connection that was kept open.
+int send_from(void* user, curl_off_t offset, int /*start*/) {
+    static_cast<Exchange*>(user)->sent = offset;
+    return CURL_SEEKFUNC_OK;
 }
 
 std::size_t receive_some(const char* data, std::size_t /*one*/, std::size_t count, void* user) {
@@ -107,8 +113,13 @@ public:
     }
 
     void put(const std::string& key, ByteSpan bytes) override {
-        Exchange exchange{.unsent = bytes, .largest_reply = 64 << 10};
+        Exchange exchange{.body = bytes, .largest_reply = 64 << 10};
         perform(key, exchange);
+        if (exchange.status == 413) {
+            throw EntryRefused(
+                fit_to_show(options_.location),
+                fmt::format("a file of {} bytes is too large for the server", bytes.size()));
+        }
         check_status(exchange, "PUT");
     }
 
@@ -147,11 +158,13 @@ private:
             set(CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
             set(CURLOPT_XOAUTH2_BEARER, options_.token.c_str());
         }
-        if (exchange.unsent) {
+        if (exchange.body) {
             set(CURLOPT_UPLOAD, 1L);
-            set(CURLOPT_INFILESIZE_LARGE, static_cast<curl_off_t>(exchange.unsent->size()));
+            set(CURLOPT_INFILESIZE_LARGE, static_cast<curl_off_t>(exchange.body->size()));
             set(CURLOPT_READFUNCTION, send_some);
             set(CURLOPT_READDATA, &exchange);
+            set(CURLOPT_SEEKFUNCTION, send_from);
+            set(CURLOPT_SEEKDATA, &exchange);
         }
         const CURLcode outcome = curl().easy_perform(connection.get());
         if (outcome != CURLE_OK && !exchange.reply_is_too_large) {

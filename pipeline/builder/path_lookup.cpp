@@ -2,7 +2,6 @@
 
 #include "builder/paths.hpp"
 
-#include <galley/format/asset_name.hpp>
 #include <galley/pipeline/text.hpp>
 
 #include <fmt/core.h>
@@ -20,6 +19,7 @@ using Kind = SourceNode::Kind;
 using Nodes = std::vector<SourceNode*>;
 
 constexpr std::size_t longest_path = 4096;
+constexpr std::size_t most_listed = 10;
 
 std::string percent_decoded(std::string_view uri) {
     std::string decoded;
@@ -55,14 +55,6 @@ bool is_absolute(std::string_view path) {
     return path.starts_with('/') || path.substr(1).starts_with(":/");
 }
 
-std::size_t trailing_folders_in_common(std::string_view a, std::string_view b) {
-    const auto first = split_path(folder_of(a));
-    const auto second = split_path(folder_of(b));
-    const auto same = [](auto x, auto y) { return std::is_eq(format::compare_names(x, y)); };
-    return std::mismatch(first.rbegin(), first.rend(), second.rbegin(), second.rend(), same).first -
-           first.rbegin();
-}
-
 class Finder {
 public:
     Finder(SourceTree& tree, const FileReference& reference,
@@ -80,21 +72,8 @@ public:
     }
 
     std::optional<Lookup> nearest_namesake(std::string_view path, std::string_view source) {
-        const auto rank = [&](const SourceNode* file) {
-            return std::pair(
-                folder_steps(folder_of(source), folder_of(file->name)),
-                -static_cast<std::ptrdiff_t>(trailing_folders_in_common(path, file->name)));
-        };
-        Nodes best;
-        decltype(rank(nullptr)) best_rank;
-        for (SourceNode* file : tree_.namesakes(leaf_of(path))) {
-            const auto file_rank = rank(file);
-            if (!best.empty() && file_rank > best_rank) continue;
-            if (file_rank < best_rank) best.clear();
-            best.push_back(file);
-            best_rank = file_rank;
-        }
-        return choose(std::move(best), "it is the nearest file of that name");
+        return choose(tree_.namesakes(leaf_of(path)).nearest(folder_of(source), path),
+                      "it is the nearest file of that name");
     }
 
     [[nodiscard]] Lookup nothing() const {
@@ -161,9 +140,11 @@ private:
                                                  written, reason)};
         }
         std::string names;
-        for (const SourceNode* file : tied) {
+        for (const SourceNode* file : std::span(tied).first(std::min(tied.size(), most_listed))) {
             names += fmt::format("{}`{}`", names.empty() ? "" : ", ", file->name);
         }
+        if (tied.size() > most_listed)
+            names += fmt::format(" and {} more", tied.size() - most_listed);
         return Lookup{.error =
                           fmt::format("`{}` could be any of {}, which differ; correct the path",
                                       written, names)};
@@ -176,13 +157,6 @@ private:
 };
 
 }  // namespace
-
-std::size_t folder_steps(std::string_view from, std::string_view to) {
-    const auto start = split_path(from);
-    const auto end = split_path(to);
-    const auto [up, down] = std::ranges::mismatch(start, end);
-    return (start.end() - up) + (end.end() - down);
-}
 
 Lookup look_up(SourceTree& tree, const FileReference& reference, Search search,
                std::string_view source,

@@ -5,7 +5,6 @@
 
 #include <galley/pipeline/build_context.hpp>
 
-#include <cstddef>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -21,9 +20,6 @@ struct Lookup {
 
     void serialize(auto& archive) { archive(name, warning, error); }
 };
-
-/// How many folders lie between two, up and then down.
-std::size_t folder_steps(std::string_view from, std::string_view to);
 
 /// `reference.from` is not empty. Namesakes compete by their distance from `source`, and tied ones
 /// are compared through `digest_of`.

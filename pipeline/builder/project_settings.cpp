@@ -89,9 +89,14 @@ SettingValue::List one_or_many(const SettingValue& value) {
 
 }  // namespace
 
-SettingsFile read_settings_file(const std::string& root) {
-    SettingsFile file{.path = join_path(root, settings_file_name)};
+SettingsFile read_settings_file(const BuildOptions& options) {
+    SettingsFile file{.path = join_path(options.root, settings_file_name)};
     if (status_of(file.path).kind == FileKind::missing) return file;
+    if (!options.follow_links &&
+        !path_within(real_path(file.path).value_or(""), real_path(options.root).value_or(""))) {
+        throw UsageError(file.path,
+                         "this link leads outside the root; `--follow-links` allows that");
+    }
     const std::optional<Bytes> bytes = try_read_file(file.path);
     if (!bytes) throw UsageError(file.path, "cannot read the file");
     file.text = chars_of(*bytes);

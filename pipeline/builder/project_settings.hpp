@@ -4,6 +4,8 @@
 #include "builder/catalog.hpp"
 #include "builder/glob.hpp"
 
+#include <galley/pipeline/build.hpp>
+
 #include <initializer_list>
 #include <optional>
 #include <span>
@@ -22,7 +24,7 @@ struct SettingsFile {
 };
 
 /// Throws UsageError if it is there but cannot be read.
-SettingsFile read_settings_file(const std::string& root);
+SettingsFile read_settings_file(const BuildOptions& options);
 
 struct SearchPath {
     /// From the root, or absolute.

@@ -31,8 +31,6 @@ std::optional<std::string> real_folder(const std::string& path) {
 
 }  // namespace
 
-std::string_view SourceNode::leaf() const { return leaf_of(name); }
-
 Sighting SourceNode::sight() {
     const std::scoped_lock lock(mutex_);
     if (!sighting_) {
@@ -98,7 +96,9 @@ void SourceTree::classify_link(SourceNode& link) const {
     if (target == FileKind::file) link.kind = allowed ? Kind::file : Kind::outside_file;
     if (target != FileKind::folder) return;
 
-    if (path_within(link.real_path, root().real_path)) {
+    // A hidden folder is not scanned, so the link is its only name.
+    const auto name = path_within(link.real_path, root().real_path);
+    if (name && !name->starts_with('.') && name->find("/.") == std::string_view::npos) {
         link.kind = Kind::folder_alias;
         return;
     }
@@ -124,6 +124,7 @@ void SourceTree::list(SourceNode& folder) {
         auto node = std::make_unique<SourceNode>();
         node->name = join_path(folder.name, entry.leaf);
         node->path = join_path(folder.path, entry.leaf);
+        node->leaf_ = leaf_of(node->name);
         node->parent = &folder;
         if (entry.kind == FileKind::file) node->kind = Kind::file;
         if (entry.kind == FileKind::link) classify_link(*node);
@@ -200,7 +201,7 @@ std::vector<SourceNode*> SourceTree::descendants(SourceNode& folder) {
     return found;
 }
 
-std::span<SourceNode* const> SourceTree::namesakes(std::string_view leaf) {
+const Namesakes& SourceTree::namesakes(std::string_view leaf) {
     std::call_once(indexed_, [&] {
         std::vector<SourceNode*> tops = search_folders_;
         tops.push_back(&root());
@@ -212,9 +213,9 @@ std::span<SourceNode* const> SourceTree::namesakes(std::string_view leaf) {
             }
         }
     });
-    const auto found = files_by_leaf_.find(ascii_lower(leaf));
-    if (found == files_by_leaf_.end()) return {};
-    return found->second;
+    const std::string key = ascii_lower(leaf);
+    const std::scoped_lock lock(namesakes_mutex_);
+    return namesakes_.try_emplace(key, files_by_leaf_[key]).first->second;
 }
 
 std::string SourceTree::path_of(std::string_view name) const {

@@ -4,6 +4,7 @@
 
 #include "builder/digest.hpp"
 #include "builder/files.hpp"
+#include "builder/namesakes.hpp"
 #include "builder/project_settings.hpp"
 
 #include <cstdint>
@@ -52,7 +53,7 @@ public:
     /// Why a folder could not be listed, once that was tried.
     std::string listing_error;
 
-    [[nodiscard]] std::string_view leaf() const;
+    [[nodiscard]] std::string_view leaf() const { return leaf_; }
 
     /// Takes the stamp if none has been.
     Sighting sight();
@@ -62,6 +63,7 @@ public:
 private:
     friend class SourceTree;
 
+    std::string_view leaf_;
     std::mutex mutex_;
     std::optional<Sighting> sighting_;
     std::once_flag listed_;
@@ -97,7 +99,7 @@ public:
     /// Everything under `folder` but hidden entries, folders included.
     std::vector<SourceNode*> descendants(SourceNode& folder);
     /// The files of every root whose name is `leaf` in any letter case.
-    std::span<SourceNode* const> namesakes(std::string_view leaf);
+    const Namesakes& namesakes(std::string_view leaf);
 
     /// The path from the working folder that a name stands for.
     [[nodiscard]] std::string path_of(std::string_view name) const;
@@ -121,6 +123,8 @@ private:
     std::vector<SourceNode*> search_folders_;
     std::once_flag indexed_;
     std::unordered_map<std::string, std::vector<SourceNode*>> files_by_leaf_;
+    std::mutex namesakes_mutex_;
+    std::unordered_map<std::string, Namesakes> namesakes_;
 };
 
 }  // namespace galley::pipeline::builder

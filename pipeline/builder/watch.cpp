@@ -14,7 +14,7 @@ void watch(const Registry& registry, const BuildOptions& options,
     for (bool is_first = true;; is_first = false) {
         try {
             if (!on_build(build(registry, options))) return;
-        } catch (const UsageError& error) {
+        } catch (const FileError& error) {
             if (is_first) throw;
             options.on_diagnostic({Severity::error, error.place(), 0, error.what()});
         }

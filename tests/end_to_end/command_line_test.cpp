@@ -104,6 +104,14 @@ TEST_CASE("a file outside the root is read only from a search path") {
     CHECK(project.outputs().size() == 2);
 }
 
+TEST_CASE("links lead outside the root only with --follow-links") {
+    const GameProject project;
+    fs::create_symlink(project.home().write("kept/galley.toml", ""), project.source("galley.toml"));
+    fs::create_symlink(project.home().write("kept/a.obj", quad_obj()), project.source("a.obj"));
+    CHECK_THAT(project.build().err, mentions("galley.toml: error: this link leads outside"));
+    CHECK(project.build({"--follow-links"}).having("cooked") == Names{"a.obj"});
+}
+
 TEST_CASE("a scan passes over loops, hidden files and the output folder") {
     const GameProject project;
     write_model(project, "../loop/wood.tga");
@@ -227,6 +235,8 @@ TEST_CASE("cook gives the bytes that build does, and finds the root") {
     REQUIRE(project.run({"cook", "src/kit/models/a.obj", "-o", "single"}).status == 0);
     CHECK(project.outputs("single") == project.outputs());
     CHECK_FALSE(fs::exists(project.home() / "single/.galley"));
+    REQUIRE(project.run({"cook", "src/kit/models/a.obj", "-o", "src/kit"}).status == 0);
+    CHECK(project.outputs("src/kit") == project.outputs());
 }
 
 TEST_CASE("a terminal shows progress, and a pipe does not") {

@@ -64,7 +64,7 @@ public:
                 server {{
                     listen {}; root www;
                     if ($refused) {{ return 403; }}
-                    dav_methods PUT; create_full_put_path on; client_max_body_size 0;
+                    dav_methods PUT; create_full_put_path on; client_max_body_size 4m;
                 }}
             }})",
                                               host));
@@ -184,6 +184,17 @@ TEST_CASE("a cache that refuses writes still serves, and no token is shown") {
     const BuildRun refused = project.build({"--cache", server.url}, "refused");
     CHECK(refused.status == 0);
     CHECK_THAT(refused.err, mentions("GALLEY_CACHE_TOKEN") && !mentions("mistaken"));
+}
+
+TEST_CASE("a file that is too large for the server keeps no other out of the cache") {
+    const Nginx server;
+    const CacheToken token("secret");
+    const BlobGame project;
+    project.write("large", noise(5'000'000));
+    project.write("small", "text");
+    CHECK_THAT(project.build({"--cache", server.url, "-j", "1"}, "first").err,
+               mentions("too large"));
+    CHECK(project.build({"--cache", server.url}).having("cached") == Names{"small"});
 }
 
 TEST_CASE("a server that is down or silent costs one warning") {

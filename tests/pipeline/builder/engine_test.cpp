@@ -82,20 +82,24 @@ TEST_CASE("an asset depends on all that a loaded asset took") {
     ToyProject project;
     project.write("a.toy", "load inner.toy");
     project.write("b.toy", "load inner.toy");
+    // These load what the others have left in memory.
+    for (const char* name : {"c.toy", "d.toy"}) project.write(name, "load inner.toy");
+    const Names loaders{"a.toy", "b.toy", "c.toy", "d.toy", "inner.toy"};
+    project.options.jobs = 1;
     project.write("inner.toy", "read deep.txt");
     project.write("deep.txt", "one");
     project.write("other.toy", "text");
     project.build();
 
     project.write("deep.txt", "two");
-    CHECK(project.build() == Names{"a.toy", "b.toy", "inner.toy"});
+    CHECK(project.build() == loaders);
     project.write("galley.toml", "[[rule]]\nmatch = 'inner.toy'\nsize = 3\n");
-    CHECK(project.build() == Names{"a.toy", "b.toy", "inner.toy"});
-    CHECK(project.content("b.toy") == "two x3");
+    CHECK(project.build() == loaders);
+    CHECK(project.content("d.toy") == "two x3");
 
     project.write("inner.toy", "load a.toy");
     project.build();
-    CHECK(project.having(AssetStatus::failed) == Names{"a.toy", "b.toy", "inner.toy"});
+    CHECK(project.having(AssetStatus::failed) == loaders);
     CHECK_THAT(project.diagnostics, mentions("loads itself"));
 }
 

@@ -4,6 +4,8 @@
 #include "builder/archive.hpp"
 #include "builder/depfile.hpp"
 #include "builder/glob.hpp"
+#include "builder/namesakes.hpp"
+#include "builder/paths.hpp"
 #include "builder/record.hpp"
 #include "builder/scheduler.hpp"
 #include "builder/source_reader.hpp"
@@ -12,7 +14,9 @@
 
 #include <atomic>
 #include <chrono>
+#include <deque>
 #include <random>
+#include <set>
 #include <thread>
 
 namespace galley::test {
@@ -53,6 +57,34 @@ TEST_CASE("a malformed glob is refused") {
     std::string doubling;
     for (int i = 0; i < 40; ++i) doubling += "{a,b}";
     CHECK_THROWS_WITH(Glob(doubling), mentions("1024"));
+}
+
+TEST_CASE("the nearest namesakes are those that comparing them all finds") {
+    std::mt19937 random(1);
+    const auto any_folder = [&] {
+        std::string folder;
+        for (auto depth = random() % 4; depth > 0; --depth)
+            folder += random() % 2 == 0 ? "a/" : "b/";
+        return folder;
+    };
+    for (int round = 0; round < 300; ++round) {
+        const std::string from = any_folder();
+        const std::string written = "/D:/" + any_folder() + "x";
+        std::deque<SourceNode> files(6);
+        std::vector<SourceNode*> all;
+        std::map<std::pair<std::size_t, std::ptrdiff_t>, std::set<SourceNode*>> by_rank;
+        for (SourceNode& file : files) {
+            file.name = any_folder() + "x";
+            all.push_back(&file);
+            // Each folder is one letter and a slash, so text in common is folders in common.
+            const auto differing = std::mismatch(file.name.rbegin(), file.name.rend(),
+                                                 written.rbegin(), written.rend());
+            const std::ptrdiff_t in_common = (differing.first - file.name.rbegin() - 1) / 2;
+            by_rank[{folder_steps(from, folder_of(file.name)), -in_common}].insert(&file);
+        }
+        const auto nearest = Namesakes(all).nearest(folder_of(from), written);
+        REQUIRE(std::set(nearest.begin(), nearest.end()) == by_rank.begin()->second);
+    }
 }
 
 TEST_CASE("a file's digest does not depend on which windows were read") {
