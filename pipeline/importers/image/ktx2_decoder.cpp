@@ -61,7 +61,8 @@ bool ktx2_has_alpha(FileBytes file) {
 
 TextureContent decode_ktx2(FileBytes file) {
     const auto header = read_struct<ktx2::Header>(file, 0);
-    const auto [stored, srgb] = coded_format(header);
+    const CodedFormat coded = coded_format(header);
+    const StoredFormat& stored = coded.stored;
     if (header.depth > 1)
         throw ContentError("the KTX2 is a volume texture, which galley does not cook");
     check_orientation(header, file);
@@ -75,7 +76,7 @@ TextureContent decode_ktx2(FileBytes file) {
                                    .mips = std::max(header.levels, 1U),
                                    .faces = header.faces,
                                    .layers = std::max(header.layers, 1U),
-                                   .srgb = srgb,
+                                   .srgb = coded.srgb,
                                    .premultiplied = premultiplied};
     check_shape(shape);
 
