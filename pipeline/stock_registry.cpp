@@ -1,12 +1,11 @@
 #include <galley/pipeline/registry.hpp>
 
-#include <galley/pipeline/image_importer.hpp>
 #include "processors/effect/effect_registration.hpp"
+#include "processors/texture/texture_registration.hpp"
 #include "writer/blob_writer.hpp"
 
 #include <galley/pipeline/material_processor.hpp>
 #include <galley/pipeline/model_processor.hpp>
-#include <galley/pipeline/texture_processor.hpp>
 
 #include "importers/assimp/assimp_importer.hpp"
 #include "importers/fbx/fbx_importer.hpp"
@@ -27,11 +26,7 @@ Registry stock_registry() {
     registry.add_importer<GltfImporter>();
     registry.add_importer<ObjImporter>();
     registry.add_processor<MaterialProcessor>();
-    registry.add_importer<ImageImporter>();
-    registry.add_question(
-        {HasAlphaQuestion::name, HasAlphaQuestion::version, HasAlphaQuestion::answer});
-    registry.add_processor<TextureProcessor>();
-    registry.add_writer<TextureWriter>();
+    add_textures(registry);
     registry.add_processor<ModelProcessor>();
     registry.add_writer<ModelWriter>();
     registry.add_library({"meshoptimizer", std::to_string(MESHOPTIMIZER_VERSION)});

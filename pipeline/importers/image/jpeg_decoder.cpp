@@ -1,5 +1,7 @@
 #include "image_file.hpp"
 
+#include <galley/pipeline/image_importer.hpp>
+
 #include <fmt/core.h>
 
 #include <array>
@@ -119,3 +121,8 @@ TextureContent decode_jpeg(FileBytes file) {
 }
 
 }  // namespace galley::pipeline::image
+
+std::string galley::pipeline::ImageImporter::jpeg_version() {
+    constexpr int number = LIBJPEG_TURBO_VERSION_NUMBER;
+    return fmt::format("{}.{}.{}", number / 1'000'000, number / 1000 % 1000, number % 1000);
+}

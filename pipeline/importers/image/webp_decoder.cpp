@@ -1,5 +1,8 @@
 #include "image_file.hpp"
 
+#include <galley/pipeline/image_importer.hpp>
+
+#include <fmt/core.h>
 #include <webp/decode.h>
 
 namespace galley::pipeline::image {
@@ -39,3 +42,8 @@ TextureContent decode_webp(FileBytes file) {
 }
 
 }  // namespace galley::pipeline::image
+
+std::string galley::pipeline::ImageImporter::webp_version() {
+    const int number = WebPGetDecoderVersion();
+    return fmt::format("{}.{}.{}", number >> 16, number >> 8 & 255, number & 255);
+}

@@ -24,6 +24,10 @@ struct ImageImporter {
 
     static TextureContent import(const SourceFile& file, const Settings& settings,
                                  BuildContext& context);
+
+    /// Of the libraries behind the lossy formats, whose pixels may change with them.
+    static std::string jpeg_version();
+    static std::string webp_version();
 };
 
 /// Decodes the bytes of an image file. Throws ContentError.

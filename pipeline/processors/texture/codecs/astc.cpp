@@ -1,7 +1,5 @@
 #include "astc.hpp"
 
-// The shared library has C names.
-#define ASTCENC_DYNAMIC_LIBRARY
 #include <astcenc.h>
 
 #include <compare>
@@ -100,6 +98,8 @@ void restore_opacity(const Setup& setup, const Rows& rows, std::span<std::byte> 
 }
 
 }  // namespace
+
+std::string_view astcenc_version() { return GALLEY_ASTCENC_VERSION; }
 
 void encode_astc(std::uint32_t block_side, const EncodeOptions& options, const Rows& rows,
                  std::span<std::byte> blocks) {

@@ -5,6 +5,8 @@
 
 namespace galley::pipeline::codecs {
 
+std::string_view astcenc_version();
+
 void encode_astc(std::uint32_t block_side, const EncodeOptions& options, const Rows& rows,
                  std::span<std::byte> blocks);
 
