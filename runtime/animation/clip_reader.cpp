@@ -208,9 +208,10 @@ private:
 std::optional<ClipTotals> read_totals(std::span<const std::byte> stream) noexcept {
     BitReader bits(stream);
     const ClipTotals totals = read_totals(bits);
-    // Each time and each track takes a bit at least, and so does each key, of up to 13 floats.
-    const std::uint64_t least = std::uint64_t{totals.times} + totals.tracks + totals.held;
-    if (bits.failed() || totals.times > max_times || least + totals.floats / 13 > bits.size()) {
+    // A track takes a byte at least, and a time, a held value or a key (of up to 13 floats) a bit.
+    const std::uint64_t needed =
+        std::uint64_t{totals.times} + 8 * std::uint64_t{totals.tracks} + totals.held;
+    if (bits.failed() || totals.times > max_times || needed + totals.floats / 13 > bits.size()) {
         return std::nullopt;
     }
     return totals;

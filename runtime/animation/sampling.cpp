@@ -23,9 +23,10 @@ Lanes value_at(const Track& track, float time) noexcept {
     const std::size_t key = format::last_not_after(track.times.first(track.times.size() - 1), time);
     const float start = track.times[key];
     const float end = track.times[key + 1];
-    float t = time < end ? 0 : 1;
-    if (track.interpolation != Interpolation::step && time > start && time < end) {
-        t = (time - start) / (end - start);
+    float t = 1;
+    if (time < end) [[likely]] {
+        const bool holds = track.interpolation == Interpolation::step || time <= start;
+        t = holds ? 0 : (time - start) / (end - start);
     }
     if (track.interpolation == Interpolation::cubic) [[unlikely]] {
         const float* from = track.first_value + Width * (3 * key + 1);

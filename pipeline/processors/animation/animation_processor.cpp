@@ -126,11 +126,10 @@ ModelAnimationContent process_animation(const SceneContent& scene,
         curves[i] = curves_of(scene.animations[i]);
     });
     const ModelShape shape = measure_shape(scene, curves);
-    std::vector<std::vector<RigBone>> rigs(curves.size());
+
     std::vector<Box> boxes(curves.size());
     parallel_for(curves.size(), [&](std::size_t i) {
-        rigs[i] = rig_of(scene, shape, curves[i]);
-        boxes[i] = glimpse_bounds(rigs[i], scene.animations[i].duration);
+        boxes[i] = glimpse_bounds(rig_of(scene, shape, curves[i]), scene.animations[i].duration);
     });
     Box box = shape.rest_box;
     for (const Box& glimpse : boxes) box.add(glimpse);
@@ -138,11 +137,12 @@ ModelAnimationContent process_animation(const SceneContent& scene,
     parallel_for(2 * curves.size(), [&](std::size_t job) {
         const std::size_t i = job / 2;
         const AnimationContent& clip = scene.animations[i];
+        const std::vector<RigBone> rig = rig_of(scene, shape, curves[i]);
         if (job % 2 == 0) {
             content.clips[i] = {clip.name, clip.duration,
-                                compress(scene, shape, content.deformers, curves[i], rigs[i])};
+                                compress(scene, shape, content.deformers, curves[i], rig)};
         } else {
-            boxes[i] = bounds_through(rigs[i], clip.duration, box);
+            boxes[i] = bounds_through(rig, clip.duration, box);
         }
     });
     for (const Box& through_clip : boxes) box.add(through_clip);

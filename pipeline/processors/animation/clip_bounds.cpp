@@ -63,7 +63,10 @@ Box bound(std::span<const RigBone> rig, float begin, float end, Box& seen) {
     for (std::size_t i = 0; i < rig.size(); ++i) {
         const RigBone& bone = rig[i];
         if (!bone.bears_vertices) continue;
-        swings[i] = swing_of(bone, bone.parent == format::no_index ? Swing{} : swings[bone.parent],
+        swings[i] = swing_of(bone,
+                             bone.parent == format::no_index
+                                 ? Swing{bone.base->absolute, bone.base->stretch}
+                                 : swings[bone.parent],
                              begin, end);
         if (bone.cargo.box.empty()) continue;
         const Box posed = bone.cargo.box.transformed(swings[i].absolute);

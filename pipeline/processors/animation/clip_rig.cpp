@@ -8,10 +8,15 @@ namespace galley::pipeline::animation {
 std::vector<RigBone> rig_of(const SceneContent& scene, const ModelShape& shape,
                             std::span<const Curve> curves) {
     std::unordered_map<NodeId, std::uint32_t> places;
+    curves = {curves.begin(),
+              std::ranges::find(curves, TrackProperty::morph_weight, &Curve::property)};
+    if (curves.empty()) return {};
+    // Parents come first, so nothing before this node moves.
+    const NodeId first = std::ranges::min_element(curves, {}, &Curve::node)->node;
     std::vector<NodeId> nodes;
     for (const Curve& curve : curves) {
-        if (curve.property == TrackProperty::morph_weight) continue;
-        for (std::optional node = curve.node; node && places.try_emplace(*node).second;
+        for (std::optional node = curve.node;
+             node && *node >= first && places.try_emplace(*node).second;
              node = scene[*node].parent) {
             nodes.push_back(*node);
         }
@@ -22,10 +27,10 @@ std::vector<RigBone> rig_of(const SceneContent& scene, const ModelShape& shape,
     for (const NodeId node : nodes) {
         const auto& parent = scene[node].parent;
         places[node] = static_cast<std::uint32_t>(rig.size());
-        rig.push_back({node, parent ? places[*parent] : format::no_index, &scene[node].transform});
+        rig.push_back({node, parent && *parent >= first ? places[*parent] : format::no_index,
+                       &shape.nodes[index_of(node)].base, &scene[node].transform});
     }
     for (const Curve& curve : curves) {
-        if (curve.property == TrackProperty::morph_weight) continue;
         rig[places[curve.node]].curves[static_cast<std::size_t>(curve.property)] = &curve;
     }
 

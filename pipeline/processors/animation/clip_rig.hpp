@@ -19,6 +19,8 @@ struct RigBone {
     NodeId node{};
     /// An earlier bone of the rig, or `no_index`.
     std::uint32_t parent = format::no_index;
+    /// In place of a parent.
+    const Base* base = nullptr;
     const Transform* rest = nullptr;
     /// For each of `bone_properties`; null where it stays at rest.
     std::array<const Curve*, 4> curves{};
@@ -28,7 +30,8 @@ struct RigBone {
     bool bears_vertices = false;
 };
 
-/// The nodes that `curves` transform, and their ancestors. It points into its arguments.
+/// The nodes that `curves` transform, and at least those that link them. It points into its
+/// arguments.
 std::vector<RigBone> rig_of(const SceneContent& scene, const ModelShape& shape,
                             std::span<const Curve> curves);
 

@@ -139,6 +139,9 @@ public:
                 (tried <= limit_ ? good : bad) = to;
                 if (tried <= limit_) error = tried;
             }
+            // Of three keys at one time, the second is never seen.
+            if (kept.size() > 1 && source_.times[kept.end()[-2]] == source_.times[good])
+                kept.pop_back();
             kept.push_back(good);
             worst = std::max(worst, error);
         }

@@ -13,6 +13,10 @@ namespace galley::pipeline::animation {
 
 namespace {
 
+/// The part of the model's size that clips and morph deltas may be off by. The rest of the promised
+/// 1/2000 is for the rounding of positions and of skin weights.
+constexpr float clip_error = 1.0F / 2500;
+
 /// Games hang things on bones, and light falls on the smallest ones, so each bone is taken to carry
 /// a vertex this part of the model's size away.
 constexpr float least_lever = 0.1F;
@@ -133,7 +137,7 @@ std::vector<Reach> stake_claims(std::span<const RigBone> rig, float size, float 
     std::vector<Reach> reaches;
     reaches.reserve(rig.size());
     const auto stretch_above = [&](const RigBone& bone) {
-        return bone.parent == format::no_index ? 1 : reaches[bone.parent].stretch;
+        return bone.parent == format::no_index ? bone.base->stretch : reaches[bone.parent].stretch;
     };
     for (const RigBone& bone : rig) {
         Reach& reach = reaches.emplace_back(extremes_of(bone));
@@ -178,7 +182,8 @@ float fit_weights(const SceneContent& scene, const ModelShape& shape, std::span<
 std::vector<FittedTrack> fit_clip(const SceneContent& scene, const ModelShape& shape,
                                   std::span<const Curve> curves, std::span<const RigBone> rig) {
     std::vector<FittedTrack> tracks(curves.size());
-    const float budget = shape.size * clip_error;
+    const float allowed = shape.size * clip_error;
+    const float budget = std::max(allowed - shape.morph_rounding, allowed / 8);
     float morph_error = 0;
     auto first = std::ranges::find(curves, TrackProperty::morph_weight, &Curve::property);
     while (first != curves.end()) {

@@ -81,6 +81,10 @@ Extremes find_extremes(const SceneContent& scene, std::span<const std::vector<Cu
         extremes.stretches.push_back(
             (parent ? extremes.stretches[index_of(*parent)] : 1) *
             animation::stretch_of(scales_and_shears[i][0], scales_and_shears[i][1]));
+        if (extremes.stretches.back() > 1e18F) {
+            throw ContentError({.object = scene.nodes[i].name},
+                               "the node's scales multiply to more than 1e18");
+        }
     }
     return extremes;
 }
@@ -229,8 +233,14 @@ Box measure_meshes(const SceneContent& scene, const Extremes& extremes,
         const std::size_t place = places.at({*node.mesh, node.skin});
         const Showing& showing = showings[place];
         const float stretch = distribute(showing, i, scene, extremes, shape);
-        shape.nodes[i].morph_reach = deltas[place];
-        for (float& reach : shape.nodes[i].morph_reach) reach *= stretch;
+        float morphed = 0;
+        for (std::size_t target = 0; target < deltas[place].size(); ++target) {
+            const WeightRange& weight = extremes.weights[index_of(*node.mesh)][target];
+            const float reach =
+                shape.nodes[i].morph_reach.emplace_back(deltas[place][target] * stretch);
+            morphed += reach * std::max(-weight.min, weight.max);
+        }
+        shape.morph_rounding = std::max(shape.morph_rounding, morphed / largest_stored_delta);
         if (!showing.outermost || node.morph_weights != showing.node->morph_weights) continue;
         for (const Lanes vertex : *showing.outermost) {
             const Lanes point = node.skin ? vertex : absolute[i].point(vertex);
@@ -281,6 +291,7 @@ ModelShape measure_shape(const SceneContent& scene, std::span<const std::vector<
         NodeShape& node = shape.nodes[i];
         merge(node.branch, node.own);
         if (const auto& parent = scene.nodes[i].parent) {
+            node.base = {absolute[index_of(*parent)], stretch_of(absolute[index_of(*parent)])};
             shape.nodes[index_of(*parent)].branch.add(node.branch, scene.nodes[i].transform);
         }
         shape.rest_box.add(node.own.box.transformed(absolute[i]));

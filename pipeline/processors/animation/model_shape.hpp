@@ -75,7 +75,15 @@ struct Cargo {
     void add(const Cargo& child, const Transform& transform);
 };
 
+/// The space that a node lies in, while all above it are at rest.
+struct Base {
+    Affine absolute;
+    /// At least the factor by which that lengthens any vector.
+    float stretch = 1;
+};
+
 struct NodeShape {
+    Base base;
     /// Its rigid mesh, and the vertices that it is a joint of, under any weights that clips reach.
     Cargo own;
     /// With all below it, at rest.
@@ -91,6 +99,8 @@ struct ModelShape {
     /// Positive, and at most the longest side of the box of the model at rest. A model with no
     /// vertices is measured by its nodes.
     float size = 0;
+    /// The most that the rounding of morph deltas moves a vertex.
+    float morph_rounding = 0;
 };
 
 /// `clips` holds the curves of each clip.

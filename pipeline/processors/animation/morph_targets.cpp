@@ -82,8 +82,8 @@ RowDeltas deltas_by_row(const MeshContent& mesh, std::span<const std::uint32_t> 
 }
 
 void store_number(std::byte* delta, std::size_t index, float value) {
-    const auto number =
-        static_cast<std::uint16_t>(std::lround(std::clamp(value, -32767.0F, 32767.0F)));
+    const auto number = static_cast<std::uint16_t>(
+        std::lround(std::clamp(value, -largest_stored_delta, largest_stored_delta)));
     delta[2 * index] = static_cast<std::byte>(number);
     delta[2 * index + 1] = static_cast<std::byte>(number >> 8U);
 }
@@ -157,7 +157,8 @@ ModelMorphContent store_morph(const MeshContent& mesh, Bytes& deltas) {
         glm::vec3 largest(0);
         for (const glm::vec3& delta : target.position_deltas)
             largest = glm::max(largest, glm::abs(delta));
-        const float step = std::max({largest.x, largest.y, largest.z, 1e-30F}) / 32767;
+        const float step =
+            std::max({largest.x, largest.y, largest.z, 1e-30F}) / largest_stored_delta;
         for (std::size_t entry = 0; entry < target.rows.size(); ++entry) {
             const std::uint32_t row = target.rows[entry];
             const std::uint32_t place = row + filled.at(row)++;

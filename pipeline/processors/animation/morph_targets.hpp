@@ -7,6 +7,9 @@
 
 namespace galley::pipeline::animation {
 
+/// A target's longest delta is stored as this many steps.
+inline constexpr float largest_stored_delta = 32767;
+
 /// Renumbers the rows of a mesh's targets and vertices, so that each is the place of its first
 /// delta among the mesh's stored ones. Drops deltas that move nothing.
 void number_morph_rows(MeshContent& mesh);

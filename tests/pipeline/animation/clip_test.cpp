@@ -207,6 +207,14 @@ TEST_CASE("rotations go the source's way round, at an even speed") {
     CHECK(error_at(scene, CookedModel(scene), 0, moments(2, 50)) <= bound);
 }
 
+TEST_CASE("of several keys at one time, the last holds from then on") {
+    SceneContent scene = triangle_scene();
+    turn(scene, 0, {1, 1, 1, 1, 1}, {0, 175, 20, 195, 90});
+    animate(scene, 0, translation, {1, 1, 1}, {1, 0, 0, 9, 0, 0, 2, 0, 0});
+    scene.animations[0].duration = 2;
+    CHECK(error_at(scene, CookedModel(scene), 0, {0, 0.999F, 1, 2}) <= bound);
+}
+
 TEST_CASE("a small model that travels for ten minutes keeps its precision") {
     SceneContent scene = triangle_scene();
     std::vector<float> times = moments(600, 18000);
@@ -341,4 +349,37 @@ TEST_CASE("keys too large to measure are refused") {
     SceneContent scene = triangle_scene();
     animate(scene, 0, scale, {0, 1}, {1, 1, 1, 3e38F, 1, 1});
     CHECK_THROWS_WITH(CookedModel(scene), mentions("larger than"));
+}
+
+TEST_CASE("a character with absurd numbers is refused or loads") {
+    constexpr std::array absurd{0.0F, -0.0F, 1e-42F, 1e-25F, -1e-9F, 3e7F, -9e14F};
+    std::size_t loaded = 0;
+    for (std::uint32_t seed = 1; seed <= 200; ++seed) {
+        INFO("seed " << seed);
+        SceneContent scene = random_character(seed);
+        std::mt19937 random(seed);
+        const auto any_of = [&](auto& items) -> auto& { return items[random() % items.size()]; };
+        for (int i = 0; i < 3 && !scene.animations[0].channels.empty(); ++i) {
+            AnimationChannel& keys = any_of(scene.animations[0].channels);
+            const float value = any_of(absurd);
+            switch (random() % 7) {
+                case 0: std::ranges::fill(keys.values, value); break;
+                case 1: any_of(keys.values) = value; break;
+                case 2:
+                    for (float& time : keys.times) time *= std::abs(value);
+                    scene.animations[0].duration = std::max(keys.times.back(), 2.0F);
+                    break;
+                case 3: any_of(scene.nodes).transform.scale *= value; break;
+                case 4: any_of(scene.nodes).transform.rotation *= value; break;
+                case 5: any_of(scene.skins[0].joints).inverse_bind *= value; break;
+                default: any_of(scene.meshes[0].morph_targets[0].position_deltas) *= value;
+            }
+        }
+        try {
+            loaded += CookedModel(scene).animation().clips().size() == 2 ? 1 : 0;
+        } catch (const ContentError& error) {
+            UNSCOPED_INFO(error.what());
+        }
+    }
+    CHECK(loaded > 150);
 }

@@ -94,7 +94,7 @@ private:
 
     void add_clip(std::uint32_t bones) {
         scene_.animations.push_back({"clip" + std::to_string(scene_.animations.size())});
-        for (std::uint32_t bone = 0; bone < bones; ++bone) {
+        for (std::uint32_t bone = below(2) * below(bones); bone < bones; ++bone) {
             const Transform rest = scene_.nodes[bone].transform;
             const glm::quat& q = rest.rotation;
             if (below(2) == 0)

@@ -72,22 +72,24 @@ inline Lanes on_side_of(Lanes other, Lanes rotation) noexcept {
 }
 
 /// Between unit quaternions on the same side. The share of each, sin(t * angle) / sin(angle), is
-/// summed as a series in the angle's cosine, to within a millionth.
+/// summed as a series in x = cos(angle) - 1, to within a millionth.
 inline Lanes slerp(Lanes from, Lanes to, float t) noexcept {
-    const float cosine = dot(from, to);
+    const Lanes products = from * to;
+    const Lanes pairs = products + pick<2, 3, 0, 1>(products);
+    const Lanes x = pairs + pick<1, 0, 3, 2>(pairs) - 1;
     const Lanes ts{1 - t, t};
-    Lanes term = ts;
-    Lanes shares = ts;
-    const auto add_term = [&](float i) {
-        term *= (ts * ts - i * i) * ((cosine - 1) * (1 / (i * (2 * i + 1))));
-        shares += term;
+    const auto factor = [squares = ts * ts](float i) {
+        return (squares - i * i) * (1 / (i * (2 * i + 1)));
     };
-    add_term(1);
-    add_term(2);
-    add_term(3);
-    if (cosine < 0.95F) [[unlikely]] {
-        const int terms = cosine < 0.7F ? 18 : 7;
-        for (int i = 4; i <= terms; ++i) add_term(static_cast<float>(i));
+    const Lanes first = factor(1) * (ts * x);
+    const Lanes second = first * (factor(2) * x);
+    Lanes term = second * (factor(3) * x);
+    Lanes shares = ts + first + second + term;
+    if (x[0] < -0.1F) [[unlikely]] {
+        for (int i = 4; i <= 18; ++i) {
+            term *= factor(static_cast<float>(i)) * x;
+            shares += term;
+        }
     }
     return from * spread<0>(shares) + to * spread<1>(shares);
 }
