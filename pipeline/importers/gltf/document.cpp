@@ -114,7 +114,7 @@ Document::Document(const SourceFile& source, BuildContext& context) {
 
 void Document::account_for(std::uint64_t bytes) const {
     const std::uint64_t allowed = (std::uint64_t{256} << 20U) + 1024 * source_bytes_;
-    if (bytes > allowed || (decoded_bytes_ += bytes) > allowed) {
+    if (bytes > allowed || decoded_bytes_.fetch_add(bytes) + bytes > allowed) {
         throw ContentError(
             "the data unpacks to over 1024 times the size of the files; a `count` "
             "is probably wrong");

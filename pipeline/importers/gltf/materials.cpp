@@ -198,8 +198,9 @@ const TextureReference& Materials::image(const Json& index) {
             TextureReference{.file = FileReference{.written = fmt::format("images[{}]", number)},
                              .embedded = std::make_shared<const Bytes>(std::move(*bytes))});
     }
-    return loaded.emplace(TextureReference{
-        .file = FileReference{.written = std::string(json["uri"].text()), .syntax = PathSyntax::uri}});
+    return loaded.emplace(
+        TextureReference{.file = FileReference{.written = std::string(json["uri"].text()),
+                                               .syntax = PathSyntax::uri}});
 }
 
 }  // namespace galley::pipeline::gltf

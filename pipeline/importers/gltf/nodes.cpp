@@ -110,8 +110,8 @@ private:
             describe(scene_[*placed.id], json);
             if (shown == Shown::yes && json["mesh"]) show_mesh(json, placed);
             const std::vector<Json> children = json["children"].items();
-            for (auto child = children.rbegin(); child != children.rend(); ++child) {
-                pending.emplace_back(child->whole(), placed.id);
+            for (std::size_t i = children.size(); i-- > 0;) {
+                pending.emplace_back(children[i].whole(), placed.id);
             }
         }
     }

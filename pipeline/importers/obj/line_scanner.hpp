@@ -120,7 +120,8 @@ private:
     }
 
     void skip_line_end() noexcept {
-        if (*at_++ == '\r' && at_ != end_ && *at_ == '\n') ++at_;
+        const char first = *at_++;
+        if (first == '\r' && at_ != end_ && *at_ == '\n') ++at_;
         ++line_;
     }
 

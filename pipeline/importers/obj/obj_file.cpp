@@ -193,10 +193,13 @@ private:
 
     void copy(const Placement& place) {
         const Chunk& chunk = *place.chunk;
-        std::copy(chunk.positions.begin(), chunk.positions.end(), file_.positions.data() + place.elements[position_list]);
+        std::copy(chunk.positions.begin(), chunk.positions.end(),
+                  file_.positions.data() + place.elements[position_list]);
         std::copy(chunk.uvs.begin(), chunk.uvs.end(), file_.uvs.data() + place.elements[uv_list]);
-        std::copy(chunk.normals.begin(), chunk.normals.end(), file_.normals.data() + place.elements[normal_list]);
-        std::copy(chunk.face_sizes.begin(), chunk.face_sizes.end(), file_.face_sizes.data() + place.faces);
+        std::copy(chunk.normals.begin(), chunk.normals.end(),
+                  file_.normals.data() + place.elements[normal_list]);
+        std::copy(chunk.face_sizes.begin(), chunk.face_sizes.end(),
+                  file_.face_sizes.data() + place.faces);
         if (has_colors_) {
             glm::vec4* colors = file_.colors.data() + place.elements[position_list];
             std::fill_n(colors, chunk.positions.size(), glm::vec4(not_given));

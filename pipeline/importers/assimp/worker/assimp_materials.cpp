@@ -168,7 +168,8 @@ private:
 
         TextureReference texture{
             .file = FileReference{.written = text_of(path),
-                     .syntax = conversion_.is_gltf() ? PathSyntax::uri : PathSyntax::plain},
+                                  .syntax =
+                                      conversion_.is_gltf() ? PathSyntax::uri : PathSyntax::plain},
             .usage = kind.usage,
             .uv_set =
                 static_cast<std::uint32_t>(std::max(0, get(AI_MATKEY_UVWSRC(kind.type, 0), 0))),
