@@ -17,6 +17,18 @@ void append(std::vector<float>& values, const aiQuaternion& q) {
     values.insert(values.end(), {q.x, q.y, q.z, q.w});
 }
 
+/// Keys say how they interpolate only in later versions of Assimp.
+template <class Key>
+Interpolation interpolation_of([[maybe_unused]] const Key& key) {
+    if constexpr (requires { key.mInterpolation; }) {
+        using Kind = decltype(key.mInterpolation);
+        if (key.mInterpolation == Kind::aiAnimInterpolation_Step) return Interpolation::step;
+        if (key.mInterpolation == Kind::aiAnimInterpolation_Cubic_Spline)
+            return Interpolation::cubic;
+    }
+    return Interpolation::linear;
+}
+
 class ClipConverter {
 public:
     ClipConverter(const Conversion& conversion, const aiAnimation& animation)
@@ -50,11 +62,13 @@ private:
         if (keys.empty()) return;
         if (!std::ranges::is_sorted(keys, {}, &Key::mTime))
             std::ranges::sort(keys, {}, &Key::mTime);
-        AnimationChannel channel{.node = node, .property = property};
-        channel.times.reserve(keys.size());
-        for (const Key& key : keys) {
-            channel.times.push_back(seconds(key.mTime));
-            append(channel.values, key.mValue);
+        AnimationChannel channel{
+            .node = node, .property = property, .interpolation = interpolation_of(keys[0])};
+        // A cubic key comes as three, for its value and its tangents.
+        const std::size_t stride = channel.interpolation == Interpolation::cubic ? 3 : 1;
+        for (std::size_t i = 0; i < keys.size(); ++i) {
+            if (i % stride == 0) channel.times.push_back(seconds(keys[i].mTime));
+            append(channel.values, keys[i].mValue);
         }
         clip_.channels.push_back(std::move(channel));
     }

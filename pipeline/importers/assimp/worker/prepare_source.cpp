@@ -91,11 +91,20 @@ std::size_t check_stl(std::string_view bytes) {
     return length;
 }
 
-/// The next line that is neither blank nor a comment.
+/// Assimp hangs on an OFF comment, in some versions.
+void blank_comments(Bytes& file) {
+    bool in_comment = false;
+    for (std::byte& byte : file) {
+        const auto c = static_cast<char>(byte);
+        in_comment = c == '#' || (in_comment && c != '\n' && c != '\r');
+        if (in_comment) byte = std::byte{'\n'};
+    }
+}
+
+/// The next line that is not blank.
 std::string_view take_off_line(std::string_view& text) {
     while (!text.empty()) {
-        std::string_view line = take_line(text);
-        line = line.substr(0, line.find('#'));
+        const std::string_view line = take_line(text);
         if (std::string_view rest = line; !take_word(rest).empty()) return line;
     }
     return {};
@@ -246,7 +255,10 @@ void prepare_source(std::string_view extension, Bytes& file) {
         trim_after_tags(file);
         return add_bind_shapes(file);
     }
-    if (extension == ".off") check_off(bytes);
+    if (extension == ".off") {
+        blank_comments(file);
+        check_off(bytes);
+    }
     if (extension == ".md5mesh") check_md5(bytes, "numMeshes", "mesh");
     if (extension == ".md5anim") check_md5(bytes, "numFrames", "frame");
     if (extension == ".ac" || extension == ".ac3d") check_ac3d(bytes);
