@@ -344,6 +344,14 @@ struct WatchedVulkan {
     int submits = 0;
 };
 
+TEST_CASE("the validation layers are on, so their silence counts") {
+    std::string heard;
+    const viewer::VulkanGpu gpu({.on_validation_message = [&](auto message) { heard += message; }});
+    const auto empty = gpu.make(vkCreateBuffer, vkDestroyBuffer,
+                                {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, 16});
+    CHECK_THAT(heard, mentions("VUID-VkBufferCreateInfo-usage"));
+}
+
 TEST_CASE("10,000 Vulkan buffers take a few allocations and one submit") {
     WatchedVulkan vulkan;
     const auto device = check(VulkanDevice::create(vulkan.setup));

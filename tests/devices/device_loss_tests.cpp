@@ -154,7 +154,7 @@ TEST_CASE("the same Refs draw the same picture from OpenGL to Vulkan and back") 
     check(game.context.set_device(vulkan.device()));
     CHECK(std::exchange(game.events, {}) == swap);
     CHECK((game.context.query<VulkanDevice>() && !game.context.query<OpenGlDevice>()));
-    CHECK(psnr(game.draw(*vulkan.renderer), before) > 35);
+    CHECK(psnr(game.draw(*vulkan.renderer), before) > 50);
 
     check(game.context.set_device(opengl.device()));
     CHECK(game.events == swap);

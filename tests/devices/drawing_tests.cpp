@@ -5,6 +5,7 @@
 #include <support/paths.hpp>
 #include <support/run_program.hpp>
 
+#include <GL/glcorearb.h>
 #include <fmt/format.h>
 
 #include <cmath>
@@ -90,6 +91,30 @@ TEST_CASE("a GLSL and an HLSL effect draw with their parameters and textures") {
             Scene scene = content.scene(name);
             check_quarters(gpu.draw(scene, head_on()),
                            {red, {0, 188, 0, 255}, {0, 0, 137, 255}, {255, 188, 137, 255}});
+        }
+    }
+}
+
+TEST_CASE("a compute shader becomes a program on every API") {
+    TestContent content;
+    content.write("count.comp", R"(layout(local_size_x = 8) in;
+        buffer Counts { uint counts[]; }; uniform uint first;
+        void main() { counts[gl_GlobalInvocationID.x] = first + gl_GlobalInvocationID.x; })");
+    content.write("count.effect",
+                  "[[technique]]\nname = 'main'\n[[technique.pass]]\ncompute = 'count.comp'");
+    content.cook();
+    const Ref<Effect> effect = check(content.manager.load<Effect>("count.effect"));
+
+    for (const Api api : every_api) {
+        INFO(name_of(api));
+        const OnGpu gpu(content.context, api);
+        const ProgramHandle program = check(effect->handle());
+        if (api == Api::vulkan) {
+            CHECK(VulkanDevice::native(program).stages[0].stage == VK_SHADER_STAGE_COMPUTE_BIT);
+        } else {
+            std::array<GLint, 3> group{};
+            glGetProgramiv(OpenGlDevice::native(program), GL_COMPUTE_WORK_GROUP_SIZE, group.data());
+            CHECK(group == std::array{8, 1, 1});
         }
     }
 }
@@ -253,6 +278,32 @@ TEST_CASE("instances are culled, share draws, and lose detail with distance") {
     CHECK(counts.triangles < counts.instances * 512 / 2);
     const Pixel empty = std::ranges::min(picture.pixels);
     CHECK(std::ranges::count(picture.pixels, empty) < 400 * 300 * 3 / 4);
+}
+
+TEST_CASE("a thousand draws, and content that comes back from eviction, keep their picture") {
+    TestContent content;
+    content.write_png("colors.png", four_colors());
+    std::string nodes = R"({"mesh": 0})";
+    for (int i = 1; i < 1000; ++i) {
+        nodes += fmt::format(R"(, {{"mesh": 0, "translation": [{}, 0, 0]}})", 3 * i);
+    }
+    content.write_square("row.gltf", unlit(R"("baseColorTexture": {"index": 0})"),
+                         fmt::format(R"("nodes": [{}], "images": [{{"uri": "colors.png"}}],
+                             "textures": [{{"source": 0}}])",
+                                     nodes));
+    content.cook();
+    const OnGpu gpu(content.context, GENERATE(Api::opengl, Api::vulkan));
+    Scene scene = content.scene("row.gltf");
+    viewer::Shot shot = head_on();
+    check_quarters(gpu.draw(scene, shot), {red, green, blue, white});
+
+    content.context.set_budget(0);
+    check(content.context.update());
+    check(content.context.update());
+    CHECK(content.context.bytes_in(ResourcePool::managed).device == 0);
+
+    shot.camera.target.x = 3 * 999;
+    check_quarters(gpu.draw(scene, shot), {red, green, blue, white});
 }
 
 TEST_CASE("a scene shows its files as they change, and keeps the old past a bad one") {

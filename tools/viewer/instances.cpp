@@ -15,6 +15,11 @@ namespace {
 constexpr std::array<VertexElement, 1> matrix_elements{
     {{"instance_world", VertexFormat::float32x4, 0}}};
 
+float spacing_of(const format::BoundingBox& box) {
+    const glm::vec3 size = to_glm(box.max) - to_glm(box.min);
+    return 1.3F * std::max({size.x, size.y / 2, size.z});
+}
+
 std::vector<glm::vec3> place_on_grid(std::uint32_t count, float spacing) {
     const auto columns = static_cast<std::uint32_t>(std::ceil(std::sqrt(count)));
     const std::uint32_t rows = (count + columns - 1) / columns;
@@ -39,13 +44,13 @@ format::BoundingBox swept(format::BoundingBox box, const glm::vec3& from, const 
 
 Instances::Instances(DeviceContext& context, const format::Bounds& model, std::uint32_t count)
     : sphere_(model.sphere),
-      places_(place_on_grid(count, 2.2F * sphere_.radius)),
+      places_(place_on_grid(count, spacing_of(model.box))),
       box_(swept(model.box, places_[0], -places_[0])),
       octree_(box_),
       matrices_(check(VertexBuffer::create(context, {matrix_elements, sizeof(glm::mat4)}, 2 * count,
                                            ResourcePool::managed,
                                            {.write_only = true, .dynamic = true}))) {
-    const glm::vec3 reach = glm::min(-places_[0], 10 * sphere_.radius);
+    const glm::vec3 reach = glm::min(-places_[0], 4 * spacing_of(model.box));
     middle_ = swept(model.box, -reach, reach);
     for (std::uint32_t i = 0; i < count; ++i) {
         check(octree_.insert(swept(model.box, places_[i], places_[i]), i));

@@ -5,7 +5,9 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <map>
+#include <tuple>
 
 namespace galley::viewer {
 namespace {
@@ -19,6 +21,8 @@ struct Item {
     format::RenderState state;
     /// From the eye, in the nearest instance.
     float distance = 0;
+    /// Among the model's own, which keeps an effect's passes in order.
+    std::size_t number = 0;
 
     [[nodiscard]] bool blends() const { return state.blend != format::Blend::opaque; }
 };
@@ -62,8 +66,8 @@ struct Painter {
         std::vector<Item> items;
         for (std::uint32_t bone = 0; bone < model.bones().size(); ++bone) add_items(bone, items);
         // What blends goes last, from the back.
-        std::ranges::stable_sort(items, {}, [](const Item& item) {
-            return std::pair(item.blends(), item.blends() ? -item.distance : 0);
+        std::ranges::sort(items, {}, [](const Item& item) {
+            return std::tuple(item.blends(), item.blends() ? -item.distance : 0, item.number);
         });
         for (const Item& item : items) paint(item);
         return counts;
@@ -88,7 +92,7 @@ struct Painter {
                 const format::RenderState state = part.material->effect
                                                       ? passes[pass].state
                                                       : stock_state(*part.material->values);
-                items.push_back({&part, bone, &effect, program, state, distance});
+                items.push_back({&part, bone, &effect, program, state, distance, items.size()});
             }
         }
     }

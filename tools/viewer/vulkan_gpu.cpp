@@ -67,7 +67,7 @@ VulkanGpu::VulkanGpu(VulkanOptions options) : options_(std::move(options)) {
 }
 
 void VulkanGpu::make_instance() {
-    // 1.1 allows the negative viewport height that turns Y up.
+    // From 1.1 on, a full descriptor pool says so.
     const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                         .pApplicationName = "galley-view",
                                         .apiVersion = VK_API_VERSION_1_1};

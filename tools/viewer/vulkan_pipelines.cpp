@@ -59,8 +59,9 @@ Unique<VkPipeline> VulkanPipelines::make(const Draw& draw, const VulkanVertexInp
     const VkPipelineRasterizationStateCreateInfo rasterization{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
         .cullMode = cull_modes[static_cast<std::size_t>(draw.state.cull)],
+        // Vulkan sees the target upside down.
         .frontFace =
-            draw.clockwise_front ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE,
+            draw.clockwise_front ? VK_FRONT_FACE_COUNTER_CLOCKWISE : VK_FRONT_FACE_CLOCKWISE,
         .lineWidth = 1};
     const VkPipelineMultisampleStateCreateInfo multisample{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,

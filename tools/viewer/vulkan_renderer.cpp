@@ -80,7 +80,11 @@ public:
         vkCmdPipelineBarrier(commands_, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT,
                              0, 1, &barrier, 0, nullptr, 0, nullptr);
         run_commands();
-        std::memcpy(picture.pixels.data(), host.bytes.data(), host.bytes.size());
+        const std::size_t row_size = size.width * sizeof(Picture::Pixel);
+        for (std::size_t y = 0; y < size.height; ++y) {
+            std::memcpy(&picture.pixels[y * size.width],
+                        &host.bytes[(size.height - 1 - y) * row_size], row_size);
+        }
         return picture;
     }
 

@@ -17,8 +17,8 @@ void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, 
                          0, 0, nullptr, 0, nullptr, 1, &barrier);
 }
 
-VkOffset3D corner(std::uint32_t width, std::uint32_t height) {
-    return {static_cast<std::int32_t>(width), static_cast<std::int32_t>(height), 1};
+VkOffset3D corner(std::uint32_t x, std::uint32_t y, std::int32_t z) {
+    return {static_cast<std::int32_t>(x), static_cast<std::int32_t>(y), z};
 }
 
 }  // namespace
@@ -43,9 +43,9 @@ bool VulkanSwapchain::record_copy(VkCommandBuffer commands, VkImage picture, Siz
     VkImage image = images_[current_];
     const VkImageSubresourceLayers layers{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
     const VkImageBlit blit{layers,
-                           {{}, corner(size.width, size.height)},
+                           {corner(0, size.height, 0), corner(size.width, 0, 1)},
                            layers,
-                           {{}, corner(extent_.width, extent_.height)}};
+                           {{}, corner(extent_.width, extent_.height, 1)}};
     change_layout(commands, image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     vkCmdBlitImage(commands, picture, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, image,
                    VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &blit, VK_FILTER_NEAREST);

@@ -11,8 +11,8 @@ class VulkanSwapchain {
 public:
     explicit VulkanSwapchain(const VulkanGpu& gpu);
 
-    /// Records a copy of `picture` to the window's next image. False if the window is changing
-    /// size and has none.
+    /// Records a copy of `picture`, turned upright, to the window's next image. False if the window
+    /// is changing size and has none.
     bool record_copy(VkCommandBuffer commands, VkImage picture, Size size);
     /// Once those commands have run.
     void present();

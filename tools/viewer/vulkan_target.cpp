@@ -62,9 +62,9 @@ void VulkanTarget::begin(VkCommandBuffer commands, Size size) {
                                      .clearValueCount = clear.size(),
                                      .pClearValues = clear.data()};
     vkCmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
-    const auto height = static_cast<float>(size.height);
-    const VkViewport y_up{0, height, static_cast<float>(size.width), -height, 0, 1};
-    vkCmdSetViewport(commands, 0, 1, &y_up);
+    const VkViewport viewport{0, 0, static_cast<float>(size.width), static_cast<float>(size.height),
+                              0, 1};
+    vkCmdSetViewport(commands, 0, 1, &viewport);
     vkCmdSetScissor(commands, 0, 1, &info.renderArea);
 }
 

@@ -4,7 +4,8 @@
 
 namespace galley::viewer {
 
-/// A multisampled render pass, and the images that it draws into.
+/// A multisampled render pass, and the images that it draws into. Their rows run from the bottom,
+/// as OpenGL's do, so that both APIs sample the same points and give the same picture.
 class VulkanTarget {
 public:
     static constexpr auto samples = static_cast<VkSampleCountFlagBits>(samples_per_pixel);
