@@ -7,7 +7,7 @@ set_target_properties(sample_game PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_
 target_link_libraries(sample_game PRIVATE galley_renderers)
 
 galley_add_test(devices
-  SOURCES back_end_tests.cpp drawing_tests.cpp texture_format_tests.cpp
+  SOURCES back_end_tests.cpp drawing_tests.cpp texture_format_tests.cpp vulkan_tests.cpp
   LIBRARIES galley_test_gpu)
 add_dependencies(devices_tests galley galley-view sample_game)
 

@@ -366,7 +366,7 @@ TEST_CASE("galley-view saves a picture from a folder or a pack, and names what i
     check_refusal({pack, "nobody.gltf"}, 1, "nobody.gltf: error: ");
     check_refusal({pack, "colors.png"}, 1, "colors.png: error: ");
     check_refusal({folder / "nowhere", "hero.gltf"}, 1, "nowhere: error: ");
-    check_refusal({pack, "hero.gltf", "--clip", "run"}, 2, "it has \"bow\"");
+    check_refusal({pack, "hero.gltf", "--clip", "run"}, 2, "has `bow`");
     check_refusal({pack, "hero.gltf", "--device", "metal"}, 2, "metal");
     std::filesystem::resize_file(content.cooked("hero.gltf.gly"), 100);
     check_refusal({content.cooked(), "hero.gltf"}, 1, "hero.gltf: error: ");

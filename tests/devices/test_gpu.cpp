@@ -43,6 +43,16 @@ void texture_storage(GLenum target, GLsizei mips, GLenum format, GLsizei width, 
     if (faults->on_storage) faults->on_storage();
 }
 
+/// Bytes that stand for no NaN and no denormal, which a driver need not keep.
+Bytes texels(const format::TextureDescription& texture, std::size_t size, std::uint32_t seed) {
+    Bytes bytes = random_bytes(size, seed);
+    if (texture.format == format::PixelFormat::rgba16f ||
+        texture.format == format::PixelFormat::rgba32f) {
+        for (std::byte& byte : bytes) byte = (byte & std::byte{0x1f}) | std::byte{0x20};
+    }
+    return bytes;
+}
+
 }  // namespace
 
 const char* name_of(Api api) {
@@ -87,6 +97,33 @@ std::vector<std::byte> random_bytes(std::size_t size, std::uint32_t seed) {
     std::vector<std::byte> bytes(size);
     for (std::byte& byte : bytes) byte = static_cast<std::byte>(random());
     return bytes;
+}
+
+Bytes read_back(Device& device, BufferHandle buffer, std::size_t size, std::uint64_t offset) {
+    Bytes bytes(size);
+    check(device.read(buffer, offset, bytes));
+    return bytes;
+}
+
+void check_round_trip(Device& device, const format::TextureDescription& description) {
+    const TextureHandle texture = check(device.create_texture(description));
+    for (const bool writing : {true, false}) {
+        for (std::uint32_t mip = 0; mip < description.mips; ++mip) {
+            for (std::uint32_t image = 0; image < description.images(); ++image) {
+                const auto region = TextureRegion::whole(description, mip, image);
+                const Bytes bytes =
+                    texels(description, description.image_size(mip), mip * 99 + image);
+                if (writing) {
+                    check(device.write(texture, region, bytes));
+                } else {
+                    Bytes seen(bytes.size());
+                    check(device.read(texture, region, seen));
+                    CHECK(seen == bytes);
+                }
+            }
+        }
+    }
+    device.destroy(texture);
 }
 
 }  // namespace galley::test

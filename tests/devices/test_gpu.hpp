@@ -52,7 +52,12 @@ struct CountingAllocator final : Allocator {
     std::function<bool()> on_allocate;
 };
 
-std::vector<std::byte> random_bytes(std::size_t size, std::uint32_t seed = 1);
+using Bytes = std::vector<std::byte>;
+
+Bytes random_bytes(std::size_t size, std::uint32_t seed = 1);
+Bytes read_back(Device& device, BufferHandle buffer, std::size_t size, std::uint64_t offset = 0);
+/// Fills every picture of a texture with its own bytes, and reads each back.
+void check_round_trip(Device& device, const format::TextureDescription& description);
 
 template <class T>
 std::optional<ErrorCode> code_of(const Result<T>& result) {

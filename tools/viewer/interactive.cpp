@@ -12,7 +12,14 @@
 namespace galley::viewer {
 namespace {
 
-constexpr double seconds_between_reloads = 0.25;
+constexpr double seconds_between_reloads = 0.03;
+/// While nothing changes; these frames mend a window that was covered.
+constexpr double seconds_between_idle_frames = 0.25;
+
+constexpr auto report_reload = [](std::string_view name, const Result<>& outcome) {
+    fmt::print(stderr, "{}\n",
+               outcome ? fmt::format("{}: reloaded", name) : describe(outcome.error().in(name)));
+};
 
 class Interactive {
 public:
@@ -49,7 +56,9 @@ public:
 private:
     void step() {
         const bool moving = playing_ && clip() != nullptr;
-        handle(window_.take_input(moving || !has_drawn_ ? 0 : seconds_between_reloads));
+        const Input input = window_.take_input(moving ? 0 : seconds_between_reloads);
+        bool changed = moving || !has_drawn_ || input != Input{} || window_.size() != shot_.size;
+        handle(input);
         if (std::exchange(lost_, false)) {
             context_.lose_device();
             window_.replace_device(window_.api());
@@ -63,16 +72,14 @@ private:
         }
         if (now - last_reload_ >= seconds_between_reloads) {
             last_reload_ = now;
-            content_.reload_changes([](std::string_view name, const Result<>& outcome) {
-                fmt::print(stderr, "{}\n",
-                           outcome ? fmt::format("{}: reloaded", name)
-                                   : describe(outcome.error().in(name)));
-            });
+            if (content_.reload_changes(report_reload) > 0) changed = true;
         }
         check(context_.update());
 
         const Size size = window_.size();
         if (size.width == 0 || size.height == 0) return;
+        if (!changed && now - last_frame_ < seconds_between_idle_frames) return;
+        last_frame_ = now;
         shot_.size = size;
         show_title(scene_.draw(window_.renderer(), shot_));
         window_.show_frame();
@@ -143,6 +150,7 @@ private:
     bool has_drawn_ = false;
     double last_step_ = glfwGetTime();
     double last_reload_ = 0;
+    double last_frame_ = 0;
     std::string last_failure_;
 };
 

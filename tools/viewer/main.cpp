@@ -3,12 +3,12 @@
 #include "offscreen.hpp"
 #include "scene.hpp"
 
+#include <export/find_clip.hpp>
 #include <export/texture/texture_export.hpp>
 
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
-#include <charconv>
 #include <cmath>
 #include <fstream>
 #include <optional>
@@ -49,21 +49,12 @@ void declare(CLI::App& app, Options& options) {
         "switch clips, Space pauses, L loses the device, S swaps the API, Esc quits.");
 }
 
-std::uint32_t find_clip(const ModelAnimation& animation, const Options& options) {
-    const std::string& wanted = *options.clip;
-    if (const AnimationClip* named = animation.find_clip(wanted)) {
-        return static_cast<std::uint32_t>(named - animation.clips().data());
+std::uint32_t find_clip(const Model& model, const std::string& wanted) {
+    try {
+        return static_cast<std::uint32_t>(exporting::find_clip(model.animation(), wanted));
+    } catch (const std::invalid_argument& error) {
+        throw CLI::ValidationError("--clip", error.what());
     }
-    std::uint32_t index = format::no_index;
-    const char* end = wanted.data() + wanted.size();
-    if (std::from_chars(wanted.data(), end, index).ptr == end && index < animation.clips().size()) {
-        return index;
-    }
-    std::string names;
-    for (const AnimationClip& clip : animation.clips()) names += fmt::format(" \"{}\"", clip.name);
-    throw CLI::ValidationError("--clip",
-                               fmt::format("{} has no clip \"{}\"; it has{}", options.name, wanted,
-                                           names.empty() ? " none" : names));
 }
 
 Picture draw_offscreen(DeviceContext& context, Scene& scene, Api api, const Shot& shot) {
@@ -97,7 +88,7 @@ void view(const Options& options) {
     Scene scene(context, stock, check(content.load<Model>(options.name)), options.instances);
 
     Shot shot{.size = {options.size[0], options.size[1]}, .time = options.time.value_or(0)};
-    if (options.clip) shot.clip = find_clip(scene.model().animation(), options);
+    if (options.clip) shot.clip = find_clip(scene.model(), *options.clip);
     scene.frame(shot);
 
     const Api api = options.device == "vulkan" ? Api::vulkan : Api::opengl;

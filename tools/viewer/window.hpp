@@ -21,6 +21,8 @@ struct Input {
     std::array<float, 2> right_drag{};
     float scroll = 0;
     bool closing = false;
+
+    bool operator==(const Input&) const = default;
 };
 
 /// A window with a device and a renderer. GLFW ties a window to one API, which is not ES.
