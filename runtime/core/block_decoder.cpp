@@ -54,7 +54,7 @@ Result<> BlockDecoder::decode(std::span<std::byte> out) noexcept {
     Result<> outcome;
 
     context.run_together(threads, [&] {
-        detail::ChunkDecoder decoder(context.allocator, data_);
+        detail::ChunkDecoder decoder(context.allocator, context.spare_unzipper, data_);
         std::unique_lock lock(mutex);
         while (outcome && !out.empty()) {
             const NextChunk next = take_chunk(blocks_, position_);

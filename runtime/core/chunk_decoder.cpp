@@ -6,7 +6,6 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstring>
 
@@ -17,30 +16,30 @@ using format::Codec;
 using format::ComponentType;
 using Holds = CheckedBlock::Holds;
 
-/// Adds `bias` to each index and returns the largest.
+/// Adds `bias` to each index, and returns whether all are then below `limit`.
 template <class Index>
-std::uint32_t bias_indices(std::span<std::byte> bytes, std::uint32_t bias) noexcept {
-    // Groups of a fixed length become vector code at -O2.
-    constexpr std::size_t group = 32 / sizeof(Index);
-    auto* index = reinterpret_cast<Index*>(bytes.data());
-    std::size_t remaining = bytes.size() / sizeof(Index);
-    std::array<Index, group> largest{};
-    const auto step = [&](std::size_t lane) {
-        index[lane] = static_cast<Index>(index[lane] + static_cast<Index>(bias));
-        largest[lane] = std::max(largest[lane], index[lane]);
+bool bias_indices(std::span<std::byte> bytes, std::uint32_t bias, std::uint32_t limit) noexcept {
+    if (limit == 0) return false;
+    const auto last = static_cast<Index>(std::min<std::uint32_t>(limit - 1, Index(~Index{0})));
+    auto* indices = reinterpret_cast<Index*>(bytes.data());
+    const std::size_t count = bytes.size() / sizeof(Index);
+    Index strays = 0;
+    const auto step = [&](std::size_t i) {
+        indices[i] = static_cast<Index>(indices[i] + static_cast<Index>(bias));
+        strays |= static_cast<Index>(indices[i] > last ? ~Index{0} : 0);
     };
-    for (; remaining >= group; remaining -= group, index += group) {
-        for (std::size_t lane = 0; lane < group; ++lane) step(lane);
-    }
-    for (std::size_t lane = 0; lane < remaining; ++lane) step(lane);
-    return std::ranges::max(largest);
+    // At -O2, g++ makes vector code only of a loop that leaves no remainder.
+    const std::size_t whole = count / 16 * 16;
+    for (std::size_t i = 0; i < whole; ++i) step(i);
+    for (std::size_t i = whole; i < count; ++i) step(i);
+    return strays == 0;
 }
 
-std::uint32_t bias_indices(std::span<std::byte> bytes, std::uint32_t size,
-                           std::uint32_t bias) noexcept {
-    if (size == 4) return bias_indices<std::uint32_t>(bytes, bias);
-    return size == 2 ? bias_indices<std::uint16_t>(bytes, bias)
-                     : bias_indices<std::uint8_t>(bytes, bias);
+bool bias_indices(std::span<std::byte> bytes, std::uint32_t size, std::uint32_t bias,
+                  std::uint32_t limit) noexcept {
+    if (size == 4) return bias_indices<std::uint32_t>(bytes, bias, limit);
+    return size == 2 ? bias_indices<std::uint16_t>(bytes, bias, limit)
+                     : bias_indices<std::uint8_t>(bytes, bias, limit);
 }
 
 /// On a big-endian CPU, reverses `count` numbers of `size` bytes at `offset` in each record.
@@ -101,7 +100,7 @@ Result<> ChunkDecoder::decode(const CheckedBlock& block, const format::Chunk& ch
     if (block.holds == Holds::indices) {
         // The triangle codec alone gives the CPU's byte order.
         if (!triangles) swap_if_big_endian(out, size, 0, size, 1);
-        if (bias_indices(out, size, triangles ? chunk.index_bias : 0) >= block.limit) {
+        if (!bias_indices(out, size, triangles ? chunk.index_bias : 0, block.limit)) {
             return corrupt("an index names a vertex that does not exist");
         }
     }

@@ -14,8 +14,9 @@ namespace galley::detail {
 class ChunkDecoder {
 public:
     /// `data` is that of the chunks' file.
-    ChunkDecoder(Allocator& allocator, std::span<const std::byte> data) noexcept
-        : allocator_(allocator), data_(data), unzipper_(allocator) {}
+    ChunkDecoder(Allocator& allocator, SpareUnzipper& spare,
+                 std::span<const std::byte> data) noexcept
+        : allocator_(allocator), data_(data), unzipper_(allocator, spare) {}
 
     /// `out` has the chunk's decoded size, and is aligned for an index if it takes indices.
     Result<> decode(const CheckedBlock& block, const format::Chunk& chunk,

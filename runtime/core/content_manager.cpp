@@ -99,6 +99,9 @@ Result<Slot*> ContentManager::find_or_claim(std::string_view name, const detail:
             context.changed.wait(lock, [&chain] { return !chain.waiting_for; });
         } else if (slot->type != &type) {
             return Error{ErrorCode::wrong_type, "the asset is loaded as another type"};
+        } else if (options.load_references && !slot->options.load_references &&
+                   !slot->storage->references.empty()) {
+            return detail::invalid_call("the asset is loaded without its references");
         } else if (slot->try_retain()) {
             return slot;
         }

@@ -39,8 +39,11 @@ void ContentManager::find_changes(ReloadReport report) noexcept {
 }
 
 std::size_t ContentManager::apply_changes(ReloadReport report) noexcept {
-    if (!has_staged_.exchange(false)) return 0;
     ContextState& context = ContextState::of(context_);
+    std::unique_lock lock(context.mutex);
+    if ((context.device && !context.on_device_thread()) || !has_staged_.exchange(false)) return 0;
+    lock.unlock();
+
     std::size_t count = 0;
     context.for_each_slot([&](Slot& slot) {
         const Result<bool> applied = apply_change(slot);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <galley/detail/spare_unzipper.hpp>
 #include <galley/device_context.hpp>
 
 #include "residency.hpp"
@@ -15,7 +16,8 @@ namespace galley::detail {
 
 struct Slot;
 
-inline constexpr Error wrong_thread{ErrorCode::invalid_call, "only the device's thread may do this"};
+inline constexpr Error wrong_thread{ErrorCode::invalid_call,
+                                    "only the device's thread may do this"};
 
 /// The inside of a `DeviceContext`. Its mutex is never held while a device, a source, a job hook or
 /// a listener runs.
@@ -83,8 +85,8 @@ struct ContextState {
 
     // context_jobs.cpp
 
-    /// Runs `work` here and, as far as the job hook can, on up to `threads` threads in all. It waits
-    /// only for those that have begun, so `work` must be able to do everything alone.
+    /// Runs `work` here and, as far as the job hook can, on up to `threads` threads in all. It
+    /// waits only for those that have begun, so `work` must be able to do everything alone.
     void run_together(std::size_t threads, FunctionRef<void()> work) noexcept;
     /// The last thing that a job does with the context. Needs the mutex.
     void end_job() noexcept;
@@ -92,6 +94,7 @@ struct ContextState {
     DeviceContext& owner;
     Jobs* const jobs;
     Allocator& allocator;
+    SpareUnzipper spare_unzipper;
     std::array<AtomicPoolBytes, resource_pool_count> pool_bytes;
     std::atomic<std::thread::id> device_thread{std::thread::id()};
     /// `lost` while there is still a `device` means that nobody has been told yet.

@@ -82,7 +82,7 @@ void ContextState::detach() noexcept {
 
     // What other threads dropped meanwhile missed the visit, and still has objects on the device.
     std::unique_lock lock(mutex);
-    for (;;) {
+    while (device) {
         changed.wait(lock, [this] { return !retired.is_alone() || !has_dying_slot(live); });
         if (retired.is_alone()) break;
         lock.unlock();

@@ -38,14 +38,14 @@ Result<PackSource> PackSource::open(Result<File> file, std::uint64_t offset,
         return detail::invalid_argument("the range lies outside the file");
     }
 
-    PackSource pack(std::move(*file), offset);
+    PackSource pack(std::move(*file), offset, allocator);
     const std::uint64_t pack_size = size.value_or(status->size);
-    if (auto done = pack.read_index(pack_size, allocator); !done) return done.error();
+    if (auto done = pack.read_index(pack_size); !done) return done.error();
     if (auto done = pack.check_entries(pack_size); !done) return done.error();
     return pack;
 }
 
-Result<> PackSource::read_index(std::uint64_t size, Allocator& allocator) noexcept {
+Result<> PackSource::read_index(std::uint64_t size) noexcept {
     std::array<std::byte, format::pack_header_size> head;
     if (size < head.size()) return corrupt("not a pack");
     if (auto done = file_.read(offset_, head); !done) return done;
@@ -60,7 +60,7 @@ Result<> PackSource::read_index(std::uint64_t size, Allocator& allocator) noexce
         return corrupt("the pack is not the size that its header states");
     }
 
-    auto index = file_.read(offset_, pack_index_end(header), allocator);
+    auto index = file_.read(offset_, pack_index_end(header), *allocator_);
     if (!index) return index.error();
     index_ = std::move(*index);
     const auto summed = index_.bytes().subspan(format::checksum_start);
@@ -68,7 +68,8 @@ Result<> PackSource::read_index(std::uint64_t size, Allocator& allocator) noexce
         return corrupt("the pack is damaged: its index's checksum is wrong");
     }
 
-    auto list = Memory::allocate(allocator, std::uint64_t{header.entry_count} * sizeof(PackEntry));
+    auto list =
+        Memory::allocate(*allocator_, std::uint64_t{header.entry_count} * sizeof(PackEntry));
     if (!list) return list.error();
     entries_ = std::move(*list);
     ArchiveReader archive(index_.bytes().subspan(format::pack_header_size));
@@ -98,8 +99,8 @@ Result<> PackSource::check_entries(std::uint64_t size) const noexcept {
 }
 
 const PackEntry* PackSource::find(std::string_view name) const noexcept {
-    const auto found = std::ranges::lower_bound(
-        entries(), name, format::NameLess(), [this](const PackEntry& e) { return name_of(e); });
+    const auto found = std::ranges::lower_bound(entries(), name, format::NameLess(),
+                                                [this](const PackEntry& e) { return name_of(e); });
     if (found == entries().end() || format::NameLess()(name, name_of(*found))) return nullptr;
     return &*found;
 }
@@ -113,7 +114,8 @@ Result<FileData> PackSource::read(std::string_view name, Allocator& allocator) n
     if (entry->encoding == PackEncoding::zstd) {
         auto whole = Memory::allocate(allocator, entry->size);
         if (!whole) return whole.error();
-        const auto done = detail::Unzipper(allocator).unzip(memory->bytes(), whole->bytes());
+        const auto done =
+            detail::Unzipper(*allocator_, spare_unzipper_).unzip(memory->bytes(), whole->bytes());
         if (!done) return done.error();
         *memory = std::move(*whole);
     }

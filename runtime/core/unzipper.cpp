@@ -8,13 +8,16 @@
 namespace galley::detail {
 
 Result<> Unzipper::unzip(std::span<const std::byte> frame, std::span<std::byte> out) noexcept {
-    if (!decoder_) {
+    if (!decoder_) decoder_ = spare_.taken.exchange(true) ? &own_ : &spare_.decoder;
+    if (decoder_->size() == 0) {
         auto memory = Memory::allocate(allocator_, ZSTD_estimateDCtxSize());
         if (!memory) return memory.error();
-        memory_ = std::move(*memory);
-        decoder_ = ZSTD_initStaticDCtx(memory_.bytes().data(), memory_.size());
+        *decoder_ = std::move(*memory);
+        ZSTD_initStaticDCtx(decoder_->bytes().data(), decoder_->size());
     }
-    if (ZSTD_decompressDCtx(decoder_, out.data(), out.size(), frame.data(), frame.size()) !=
+    // A static decoder lies at the start of its memory.
+    auto* decoder = reinterpret_cast<ZSTD_DCtx*>(decoder_->bytes().data());
+    if (ZSTD_decompressDCtx(decoder, out.data(), out.size(), frame.data(), frame.size()) !=
         out.size()) {
         return corrupt("compressed data is damaged");
     }

@@ -1,26 +1,33 @@
 #pragma once
 
 #include <galley/allocator.hpp>
+#include <galley/detail/spare_unzipper.hpp>
 
 #include <cstddef>
 #include <span>
 
-struct ZSTD_DCtx_s;
-
 namespace galley::detail {
 
-/// zstd, in the game's memory, which it takes on first use.
+/// zstd, for one thread. It borrows the spare decoder, or makes its own if another thread has that.
 class Unzipper {
 public:
-    explicit Unzipper(Allocator& allocator) noexcept : allocator_(allocator) {}
+    /// `allocator` must outlive `spare`.
+    Unzipper(Allocator& allocator, SpareUnzipper& spare) noexcept
+        : allocator_(allocator), spare_(spare) {}
+    Unzipper(const Unzipper&) = delete;
+    Unzipper& operator=(const Unzipper&) = delete;
+    ~Unzipper() {
+        if (decoder_ == &spare_.decoder) spare_.taken = false;
+    }
 
     /// Fails with `corrupt` unless `frame` fills `out` exactly.
     Result<> unzip(std::span<const std::byte> frame, std::span<std::byte> out) noexcept;
 
 private:
     Allocator& allocator_;
-    Memory memory_;
-    ZSTD_DCtx_s* decoder_ = nullptr;
+    SpareUnzipper& spare_;
+    Memory own_;
+    Memory* decoder_ = nullptr;
 };
 
 }  // namespace galley::detail

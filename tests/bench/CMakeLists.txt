@@ -11,3 +11,12 @@ target_link_libraries(textures_bench PRIVATE galley_pipeline galley_test_images 
 add_executable(animation_bench EXCLUDE_FROM_ALL animation_bench.cpp)
 target_compile_options(animation_bench PRIVATE -O2)
 target_link_libraries(animation_bench PRIVATE galley_animation_test_support fmt::fmt)
+
+find_package(TinyGLTF CONFIG QUIET)
+if(TinyGLTF_FOUND)
+  add_executable(load_bench EXCLUDE_FROM_ALL load_bench.cpp)
+  target_compile_options(load_bench PRIVATE -O2)
+  target_link_libraries(load_bench
+    PRIVATE TinyGLTF::TinyGLTF galley::runtime galley_test_support TBB::tbb fmt::fmt)
+  add_dependencies(load_bench galley)
+endif()

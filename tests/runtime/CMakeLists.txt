@@ -1,7 +1,8 @@
 galley_add_test(runtime
   SOURCES content_tests.cpp cooked_files.cpp export_tests.cpp fake_device.cpp octree_tests.cpp
           pool_tests.cpp reading_tests.cpp
-  LIBRARIES galley::runtime galley::octree galley::pipeline galley::xxhash galley_test_project)
+  LIBRARIES galley::runtime galley::octree galley::pipeline galley::xxhash
+            galley_export galley_test_project)
 
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   add_test(NAME "runtime: the core adds under 150 KB to a game"

@@ -71,7 +71,8 @@ TEST_CASE("a shared texture lives until its last model goes", "[R3]") {
     CHECK(texture_of(ship) == texture_of(boat));
 
     ship.reset();
-    CHECK(device.contents(must(texture_of(boat)->handle())) == texels(texture_of(boat)->description(), 0));
+    CHECK(device.contents(must(texture_of(boat)->handle())) ==
+          texels(texture_of(boat)->description(), 0));
     std::vector<std::string> alive;
     game.context.for_each_live([&](const LiveObject& object) {
         alive.push_back(std::string(object.name) + " " + std::to_string(object.uses) + " " +
@@ -148,7 +149,8 @@ TEST_CASE("assets that refer to each other are refused, from two threads too", "
     }).clear();
     CHECK(refusals == 2);
 
-    for (int i = 0; i < 40; ++i) game.files.put(std::to_string(i), cook_level("", {std::to_string(i + 1)}));
+    for (int i = 0; i < 40; ++i)
+        game.files.put(std::to_string(i), cook_level("", {std::to_string(i + 1)}));
     CHECK(fails_with(game.content.load<Level>("0"), ErrorCode::corrupt));
     CHECK(game.is_empty());
 }
@@ -177,7 +179,7 @@ TEST_CASE("running out of memory anywhere in a load is an error that leaks nothi
         game.allocator.failing_call = game.allocator.calls + call;
         const auto ship = game.content.load<Model>("ship");
         if (ship) {
-            CHECK(call >= 10);
+            CHECK(call >= 9);
             break;
         }
         REQUIRE(fails_with(ship, ErrorCode::out_of_memory));
@@ -263,7 +265,7 @@ TEST_CASE("a changed file shows through existing Refs when the game says") {
     ModelDraft longer(5);
     game.files.put("ship", longer.with_texture("tex/a.png").cook());
     game.files.put("tex/a.png", cook_texture(texture->description(), 7));
-    std::jthread([&] { game.content.find_changes(); }).join();
+    std::jthread([&] { game.content.reload_changes(); }).join();
     CHECK(ship->meshes()[0].parts[0].vertex_count == 4);
 
     CHECK(game.content.apply_changes() == 2);
@@ -344,7 +346,9 @@ TEST_CASE("a random walk of loads, releases, reloads, losses and swaps ends with
             case 2: pick(held) = game.load<Model>(Fleet::name(index)); break;
             case 3:
             case 4: pick(held).reset(); break;
-            case 5: pick(loading) = game.content.load_in_background<Model>(Fleet::name(index)); break;
+            case 5:
+                pick(loading) = game.content.load_in_background<Model>(Fleet::name(index));
+                break;
             case 6: jobs.run_all(); break;
             case 7:
                 game.files.put(Fleet::name(index), fleet.cooked[index][versions[index] ^= 1U]);
@@ -393,7 +397,8 @@ TEST_CASE("eight threads load and release while the device comes and goes", "[th
             auto model = game.content.load<Model>(Fleet::name(random()));
             failures += model ? 0 : 1;
             held.at(random() % 2) = model && random() % 2 ? *model : Ref<Model>();
-            if (step % 32 == 0) loading = game.content.load_in_background<Model>(Fleet::name(random()));
+            if (step % 32 == 0)
+                loading = game.content.load_in_background<Model>(Fleet::name(random()));
             if (step % 64 == 0) game.content.find_changes();
             (void)loading.is_ready();
             std::this_thread::yield();
@@ -406,6 +411,7 @@ TEST_CASE("eight threads load and release while the device comes and goes", "[th
         game.files.put(Fleet::name(frame), fleet.cooked[frame % Fleet::size][frame / 7 % 2]);
         game.content.apply_changes();
         FakeDevice& next = game.new_device();
+        if (frame % 3 == 0) game.context.remove_device();
         must(frame % 2 ? game.context.reset_device(next) : game.context.set_device(next));
         game.devices.pop_front();
     }

@@ -1,5 +1,6 @@
 // galley inspect, export and verify.
 #include "end_to_end/game_project.hpp"
+#include "export/commands.hpp"
 #include "runtime/cooked_files.hpp"
 #include "support/catch.hpp"
 #include "support/paths.hpp"
@@ -295,6 +296,21 @@ TEST_CASE("verify names each asset that is damaged or lacks what it refers to") 
 
     project.write("a.obj", quad_obj());
     CHECK(project.run({"verify", "src"}).status == 2);
+}
+
+TEST_CASE("a patch is verified on top of its base") {
+    const GameProject project;
+    const ScratchFolder& home = project.home();
+    home.write("out/t.png.gly", cook_texture());
+    REQUIRE(project.run({"pack", "out", "-o", "base.glypak"}).status == 0);
+    home.write("out/new.gly", ModelDraft().with_texture("t.png").cook());
+    REQUIRE(project.run({"pack", "out", "-o", "patch.glypak", "--base", "base.glypak"}).status ==
+            0);
+
+    CHECK(exporting::verify(home / "patch.glypak").errors.size() == 1);
+    const auto patched = exporting::verify(home / "patch.glypak", {home / "base.glypak"});
+    CHECK(patched.asset_count == 2);
+    CHECK(patched.errors.empty());
 }
 
 }  // namespace galley::test

@@ -261,8 +261,10 @@ TEST_CASE("a load says why it failed and which asset is at fault") {
     const auto ship = game.load<Model>("ship");
     CHECK(fails_with(game.content.load<Texture>("ship"), ErrorCode::wrong_type));
 
-    CHECK_FALSE(
-        game.load<Model>("boat", {.load_references = false})->materials()[0].textures[0].texture);
+    auto hull = game.load<Model>("boat", {.load_references = false});
+    CHECK_FALSE(hull->materials()[0].textures[0].texture);
+    CHECK(fails_with(game.content.load<Model>("boat"), ErrorCode::invalid_call));
+    hull.reset();
     game.files.put("gone.png", cook_texture());
     CHECK(game.load<Model>("boat")->materials()[0].textures[0].texture);
 }

@@ -50,8 +50,10 @@ struct Verification {
     std::vector<std::string> errors;
 };
 
-/// Loads and decodes every asset of a folder or a pack, and looks up their references. Throws
-/// CommandError if it cannot be opened.
-Verification verify(const std::filesystem::path& folder_or_pack);
+/// Loads and decodes every asset of a folder or a pack, and looks up their references. A patch is
+/// checked as a game sees it, on top of `bases` in their order. Throws CommandError if one cannot
+/// be opened.
+Verification verify(const std::filesystem::path& folder_or_pack,
+                    const std::vector<std::string>& bases = {});
 
 }  // namespace galley::exporting

@@ -12,6 +12,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 namespace galley::exporting {
 namespace {
@@ -29,8 +30,10 @@ struct Entry {
     std::vector<std::string> errors;
 };
 
-std::vector<Entry> list_folder(const fs::path& folder) {
-    std::vector<Entry> entries;
+/// The file of each asset.
+using Listing = std::map<std::string, fs::path, format::NameLess>;
+
+void list_folder(const fs::path& folder, Listing& files) {
     bool is_output = false;
     try {
         for (fs::recursive_directory_iterator at(folder), end; at != end; ++at) {
@@ -39,28 +42,28 @@ std::vector<Entry> list_folder(const fs::path& folder) {
                 is_output = true;
                 at.disable_recursion_pending();
             } else if (file.extension() == format::cooked_extension && !at->is_directory()) {
-                entries.push_back(
-                    {file.lexically_relative(folder).replace_extension().generic_string(), file});
+                is_output = true;
+                files[file.lexically_relative(folder).replace_extension().generic_string()] = file;
             }
         }
     } catch (const fs::filesystem_error& error) {
         throw CommandError(Fault::file, folder, error.code().message());
     }
-    if (entries.empty() && !is_output) {
+    if (!is_output) {
         throw CommandError(Fault::command, folder, "the folder has no cooked files");
     }
-    return entries;
 }
 
-std::vector<Entry> list_pack(const fs::path& path) {
+void list_pack(const fs::path& path, Listing& files) {
     const PackSource pack = value_or_throw(PackSource::open(path.string()), path);
-    std::vector<Entry> entries;
     for (const format::PackEntry& entry : pack.entries()) {
-        if (entry.encoding == format::PackEncoding::deleted) continue;
         const std::string name(pack.name_of(entry));
-        entries.push_back({name, fmt::format("{}({})", path.string(), name)});
+        if (entry.encoding == format::PackEncoding::deleted) {
+            files.erase(name);
+        } else {
+            files[name] = fmt::format("{}({})", path.string(), name);
+        }
     }
-    return entries;
 }
 
 void verify_alone(ContentManager& content, Entry& entry) {
@@ -99,13 +102,20 @@ void verify_references(std::span<const Entry> entries, Entry& entry) {
 
 }  // namespace
 
-Verification verify(const fs::path& folder_or_pack) {
+Verification verify(const fs::path& folder_or_pack, const std::vector<std::string>& bases) {
     DeviceContext context;
     ContentManager content(context);
-    value_or_throw(content.mount(folder_or_pack.string()), folder_or_pack);
-    std::vector<Entry> entries =
-        fs::is_directory(folder_or_pack) ? list_folder(folder_or_pack) : list_pack(folder_or_pack);
-    std::ranges::sort(entries, format::NameLess(), &Entry::name);
+    Listing files;
+    const auto mount = [&](const fs::path& path) {
+        value_or_throw(content.mount(path.string()), path);
+        fs::is_directory(path) ? list_folder(path, files) : list_pack(path, files);
+    };
+    std::ranges::for_each(bases, mount);
+    mount(folder_or_pack);
+
+    std::vector<Entry> entries;
+    entries.reserve(files.size());
+    for (const auto& [name, file] : files) entries.push_back({name, file});
 
     pipeline::parallel_for(entries.size(), [&](std::size_t index) {
         try {

@@ -66,7 +66,8 @@ public:
     /// about every live asset, so a large game calls it in a job, a few times a second.
     void find_changes(ReloadReport report = {}) noexcept;
     /// Makes existing `Ref`s show what `find_changes` read, and returns how many assets changed.
-    /// For the device's thread, at a moment when no thread is looking into an asset.
+    /// For the device's thread, at a moment when no thread is looking into an asset. On another
+    /// thread it changes nothing.
     std::size_t apply_changes(ReloadReport report = {}) noexcept;
     /// Both of the above.
     std::size_t reload_changes(ReloadReport report = {}) noexcept;

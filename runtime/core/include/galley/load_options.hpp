@@ -21,7 +21,7 @@ struct LoadOptions {
     /// How many of a texture's largest mips to leave out. The smallest always stays.
     std::uint32_t skip_mips = 0;
     /// False leaves a model's textures and effects unloaded and their `Ref`s empty, for a server
-    /// or a tool that wants only the shape.
+    /// or a tool that wants only the shape. While such a model lives, a full load of it fails.
     bool load_references = true;
 };
 

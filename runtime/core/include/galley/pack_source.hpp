@@ -1,6 +1,7 @@
 #pragma once
 
 #include <galley/detail/file.hpp>
+#include <galley/detail/spare_unzipper.hpp>
 #include <galley/format/pack.hpp>
 #include <galley/source.hpp>
 
@@ -32,18 +33,21 @@ public:
     [[nodiscard]] bool deletes(std::string_view name) noexcept override;
 
 private:
-    PackSource(detail::File file, std::uint64_t offset) noexcept
-        : file_(std::move(file)), offset_(offset) {}
+    PackSource(detail::File file, std::uint64_t offset, Allocator& allocator) noexcept
+        : file_(std::move(file)), offset_(offset), allocator_(&allocator) {}
 
     /// With no `size`, the pack is the whole file.
     static Result<PackSource> open(Result<detail::File> file, std::uint64_t offset,
- std::optional<std::uint64_t> size, Allocator& allocator) noexcept;
-    Result<> read_index(std::uint64_t size, Allocator& allocator) noexcept;
+                                   std::optional<std::uint64_t> size,
+                                   Allocator& allocator) noexcept;
+    Result<> read_index(std::uint64_t size) noexcept;
     Result<> check_entries(std::uint64_t size) const noexcept;
     [[nodiscard]] const format::PackEntry* find(std::string_view name) const noexcept;
 
     detail::File file_;
     std::uint64_t offset_;
+    Allocator* allocator_;
+    detail::SpareUnzipper spare_unzipper_;
     Memory index_;
     Memory entries_;
     std::string_view names_;
