@@ -1,5 +1,6 @@
 // Clip bytes beside gltfpack's, the largest error at a vertex, and the time to pose a crowd beside
 // a plain sampler, for each animated model under a folder.
+#include "bench.hpp"
 #include "importers/fbx/fbx_importer.hpp"
 #include "importers/gltf/gltf_importer.hpp"
 #include "pipeline/animation/cooked_model.hpp"
@@ -14,13 +15,13 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
-#include <cstdio>
 #include <ctime>
 #include <random>
 
+namespace galley::bench {
+
 namespace {
 
-using namespace galley;
 using namespace galley::pipeline;
 using namespace galley::test;
 namespace fs = std::filesystem;
@@ -116,7 +117,7 @@ private:
     std::vector<Matrix> absolute_, skinning_;
 };
 
-/// Milliseconds of CPU for one frame of a crowd in which each has a clip and a time of its own.
+/// Seconds of CPU for one frame of a crowd in which each has a clip and a time of its own.
 template <class Sampler>
 double time_crowd(Sampler& sampler, const SceneContent& scene, unsigned frame) {
     std::mt19937 random(frame);
@@ -131,11 +132,11 @@ double time_crowd(Sampler& sampler, const SceneContent& scene, unsigned frame) {
         sampler.sample(clip, time);
         used = sampler.pose();
     }
-    return static_cast<double>(std::clock() - start) * 1000 / CLOCKS_PER_SEC;
+    return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
 /// The medians of galley's frames and of the plain sampler's, which take turns.
-std::pair<double, double> race(const CookedModel& cooked, const SceneContent& scene) {
+std::pair<double, double> race_samplers(const CookedModel& cooked, const SceneContent& scene) {
     GalleySampler ours(cooked.animation());
     PlainSampler plain(scene);
     std::array<std::array<double, 101>, 2> times{};
@@ -185,10 +186,9 @@ std::size_t gltfpack_clip_bytes(const fs::path& file) {
     return bytes_of(" bytes, time ") + bytes_of(" bytes, keyframe ");
 }
 
-/// Empty unless the file is glTF or FBX. Materials play no part here, so it has none.
+/// A glTF or FBX file without its materials, which play no part here.
 SceneContent import_scene(const fs::path& file) {
     const std::string extension = ascii_lower(file.extension().string());
-    if (extension != ".gltf" && extension != ".glb" && extension != ".fbx") return {};
     MemoryContext context;
     for (const auto& sibling : fs::directory_iterator(file.parent_path())) {
         if (extension != ".gltf" || sibling.path().extension() != ".bin") continue;
@@ -211,40 +211,27 @@ void report(const fs::path& file) {
     const CookedModel cooked(scene);
     const std::size_t ours = cooked.clip_bytes();
     const std::size_t theirs = gltfpack_clip_bytes(file);
-    const std::string share =
-        theirs == 0
-            ? "-"
-            : fmt::format("{:.2f}", static_cast<double>(ours) / static_cast<double>(theirs));
-    const auto [our_time, plain_time] = race(cooked, scene);
-    fmt::print("| {} | {} | {} | {} | {} | {} | {} | {:.2f} | {:.3f} | {:.3f} | {:.1f} |\n",
-               file.filename().string(), scene.nodes.size(), scene.animations.size(), ours,
-               theirs == 0 ? "-" : std::to_string(theirs), share, cooked.animation().memory_size(),
-               largest_error(cooked, scene), our_time, plain_time, plain_time / our_time);
+    const std::string name = file.filename();
+    print_row(
+        fmt::format("Store the {} clips of `{}`", scene.animations.size(), name),
+        fmt::format("{} bytes", ours),
+        theirs == 0 ? "" : fmt::format("`gltfpack -cc`, {} bytes", theirs),
+        fmt::format("{}error {:.2f} of the bound",
+                    theirs == 0 ? "" : fmt::format("{:.2f} of its size; ", double(ours) / theirs),
+                    largest_error(cooked, scene)));
+    const auto [our_time, plain_time] = race_samplers(cooked, scene);
+    print_race(fmt::format("Pose 1,000 of `{}`, {} bones each", name, scene.nodes.size()), our_time,
+               "a plain sampler", plain_time);
 }
 
 }  // namespace
 
-int main(int argc, char** argv) {
-    const fs::path folder = argc > 1 ? argv[1] : source_dir() / "content";
-    if (argc > 2 || !fs::is_directory(folder)) {
-        fmt::print(stderr, "usage: tools/bench animation [FOLDER]\n");
-        return 2;
+void animation(const Path& folder) {
+    for (const char* extension : {".glb", ".gltf", ".fbx"}) {
+        for (const Path& file :
+             files_under(folder.empty() ? source_dir() / "content" : folder, extension))
+            report(file);
     }
-    std::vector<fs::path> files(fs::recursive_directory_iterator(folder), {});
-    std::ranges::sort(files);
-    fmt::print(
-        "| model | bones | clips | clip bytes | gltfpack -cc | ratio | bytes loaded | error / "
-        "bound "
-        "| ms to pose 1,000 | plain sampler | speed-up |\n|{}\n",
-        "---|---|---|---|---|---|---|---|---|---|---|");
-    int status = 0;
-    for (const fs::path& file : files) {
-        try {
-            if (fs::is_regular_file(file)) report(file);
-        } catch (const std::exception& error) {
-            fmt::print(stderr, "{}: error: {}\n", file.string(), error.what());
-            status = 1;
-        }
-    }
-    return status;
 }
+
+}  // namespace galley::bench

@@ -1,10 +1,10 @@
 // BC7's quality and speed beside stb_dxt's BC1, and the whole path from a large PNG to its cooked
 // file. Takes a folder of photographs, or else generates an image.
+#include "bench.hpp"
+
 #include <galley/pipeline/image_importer.hpp>
 #include <pipeline/textures/sample_images.hpp>
 #include <processors/texture/codecs/bc7/encoder.hpp>
-#include <support/paths.hpp>
-#include <support/run_program.hpp>
 #include <support/scratch_folder.hpp>
 
 #include <fmt/core.h>
@@ -14,54 +14,37 @@
 #include <stb/stb_dxt.h>
 
 #include <algorithm>
-#include <ctime>
-#include <limits>
 #include <stdexcept>
 
-using namespace galley;
+namespace galley::bench {
+
 using namespace galley::pipeline;
 using namespace galley::test;
 
 namespace {
 
-constexpr int repeats = 5;
-
-double least_seconds(clockid_t clock, const std::function<void()>& work) {
-    const auto now = [&] {
-        timespec time{};
-        clock_gettime(clock, &time);
-        return time.tv_sec + time.tv_nsec * 1e-9;
-    };
-    double least = std::numeric_limits<double>::max();
-    for (int run = 0; run < repeats; ++run) {
-        const double start = now();
-        work();
-        least = std::min(least, now() - start);
-    }
-    return least;
+double cpu_seconds(const std::function<void()>& work) {
+    return least_seconds(work, CLOCK_THREAD_CPUTIME_ID);
 }
 
 TextureContent decode(const std::string& file) {
     return decode_image_file(std::as_bytes(std::span(file)));
 }
 
-std::vector<TextureContent> read_photos(const std::filesystem::path& folder) {
-    std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(folder), {});
-    std::ranges::sort(files);
+std::vector<TextureContent> read_photos(const Path& folder) {
     std::vector<TextureContent> photos;
-    for (const std::filesystem::path& file : files) {
-        if (file.extension() != ".png") continue;
+    for (const Path& file : files_under(folder, ".png")) {
         TextureContent photo = decode(read_file(file));
         if (photo.description.format == PixelFormat::rgba8) photos.push_back(std::move(photo));
     }
-    if (photos.empty()) throw std::runtime_error("no 8-bit .png files in " + folder.string());
+    if (photos.empty()) photos.push_back(photo_like(768));
     return photos;
 }
 
 double stb_dxt_seconds(const TextureContent& image) {
     const codecs::Rows rows = rows_of(image);
     std::vector<std::array<unsigned char, 8>> blocks(rows.block_count());
-    return least_seconds(CLOCK_THREAD_CPUTIME_ID, [&] {
+    return cpu_seconds([&] {
         for (std::size_t i = 0; i < blocks.size(); ++i) {
             const auto texels = rows.block<Rgba8>(i);
             stb_compress_dxt_block(blocks[i].data(),
@@ -90,15 +73,16 @@ void compare_encoders(std::string_view name, const std::vector<TextureContent>& 
                 const codecs::Rows rows = rows_of(image);
                 TextureContent blocks(
                     {.format = PixelFormat::bc7, .width = rows.width, .height = rows.height});
-                seconds += least_seconds(CLOCK_THREAD_CPUTIME_ID, [&] {
-                    codecs::bc7::encode(rows, best, blocks.mips[0], target);
-                });
+                seconds +=
+                    cpu_seconds([&] { codecs::bc7::encode(rows, best, blocks.mips[0], target); });
                 decibels += psnr(blocks, image, channels) / images.size();
             }
-            speeds += fmt::format("  {} {:.2f}x", target.name, peer / seconds);
+            speeds += fmt::format("{}{:.2f}x {}", speeds.empty() ? "" : ", ", peer / seconds,
+                                  target.name);
         }
-        fmt::print("{:<12} {:<8} {:.2f} dB {}  (stb_dxt {:.0f} Mpixel/s)\n", name,
-                   best ? "best" : "default", decibels, speeds, megapixels / peer);
+        print_row(fmt::format("BC7 `{}` on one core, {}", best ? "best" : "default", name),
+                  fmt::format("{:.2f} dB", decibels),
+                  fmt::format("stb_dxt's BC1, {:.0f} Mpixel/s", megapixels / peer), speeds);
     }
 }
 
@@ -135,39 +119,27 @@ void time_whole_path(const std::vector<TextureContent>& photos) {
     const std::string png = tiled_png(photos, side);
     folder.write("large.png", png);
 
-    const double library = least_seconds(CLOCK_MONOTONIC, [&] { decode_with_spng(png, side); });
-    const double own = least_seconds(CLOCK_MONOTONIC, [&] { decode(png); });
-    double peak_bytes = 0;
-    const double cooking = least_seconds(CLOCK_MONOTONIC, [&] {
-        const ProgramResult run =
-            run_program({"time", "-f", "%M", program("galley"), "cook", "large.png", "-o", "out"},
-                        folder.path());
-        if (run.status != 0) throw std::runtime_error(run.err);
-        peak_bytes = std::max(peak_bytes, std::stod(run.err) * 1024);
-    });
-    fmt::print("\n`galley cook` of a {0}x{0} PNG: {1:.0f} ms\n", side, cooking * 1e3);
-    fmt::print("  {:.2f}x spng's decode alone, {:.0f} ms (target: under 1.5)\n", cooking / library,
-               library * 1e3);
-    fmt::print("  {:.2f}x galley's own decode alone, {:.0f} ms\n", cooking / own, own * 1e3);
-    fmt::print("  {:.2f} bytes of memory for each byte of RGBA (target: under 4)\n",
-               peak_bytes / (4.0 * side * side));
+    const double library = least_seconds([&] { decode_with_spng(png, side); });
+    const double own = least_seconds([&] { decode(png); });
+    const Cost cooking = race(folder.path(), {"galley cook large.png -o out"})[0];
+    print_row(
+        fmt::format("`galley cook` of a {0}x{0} PNG", side), milliseconds(cooking.seconds),
+        "spng's decode alone, " + milliseconds(library),
+        fmt::format(
+            "{:.2f} of its time, {:.2f} of galley's own decode; {:.1f} bytes for each of RGBA",
+            cooking.seconds / library, cooking.seconds / own,
+            cooking.peak_bytes / (4.0 * side * side)));
 }
 
 }  // namespace
 
-int main(int argc, char** argv) try {
-    const std::vector<TextureContent> photos =
-        argc > 1 ? read_photos(argv[1]) : std::vector{photo_like(768)};
-    fmt::print(
-        "BC7 on one core, with speed as a multiple of stb_dxt's BC1. The targets on six Kodak\n"
-        "photographs are 43.49 dB at 1.55x by default, and 44.92 dB at 0.30x for best.\n\n");
-    compare_encoders(argc > 1 ? "photographs" : "photo-like", photos, 3);
+void textures(const Path& folder) {
+    const std::vector<TextureContent> photos = read_photos(folder);
+    compare_encoders("photographs", photos, 3);
     compare_encoders("alpha", {translucent(256)}, 4);
     compare_encoders("flat atlas", {flat_atlas(256)}, 3);
     compare_encoders("gradient", {gradient(256)}, 3);
     time_whole_path(photos);
-    return 0;
-} catch (const std::exception& error) {
-    fmt::print(stderr, "error: {}\n", error.what());
-    return 1;
 }
+
+}  // namespace galley::bench
