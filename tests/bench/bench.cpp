@@ -1,6 +1,5 @@
 #include "bench.hpp"
 
-#include "support/paths.hpp"
 #include "support/run_program.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -9,9 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstdlib>
 #include <stdexcept>
 
 namespace galley::bench {
@@ -31,27 +28,14 @@ double seconds_of(const std::function<void()>& work, clockid_t clock) {
     return now() - start;
 }
 
-void run(const Path& folder, const std::vector<std::string>& command) {
+}  // namespace
+
+std::string run(const Path& folder, const std::vector<std::string>& command) {
     const test::ProgramResult result = test::run_program(command, folder);
     if (result.status != 0)
         throw std::runtime_error("`" + command.back() + "` failed: " + result.err);
+    return result.out;
 }
-
-struct Benchmark {
-    std::string_view name;
-    void (*run)(const Path&);
-};
-
-constexpr std::array<Benchmark, 8> benchmarks{{{"cook", cook},
-                                               {"scaling", scaling},
-                                               {"features", features},
-                                               {"idle", idle},
-                                               {"load", load},
-                                               {"importers", importers},
-                                               {"textures", textures},
-                                               {"animation", animation}}};
-
-}  // namespace
 
 void print_row(std::string_view work, std::string_view ours, std::string_view peer,
                std::string_view result) {
@@ -106,25 +90,3 @@ std::vector<Path> files_under(const Path& folder, std::string_view extension) {
 }
 
 }  // namespace galley::bench
-
-int main(int argc, char** argv) try {
-    using namespace galley::bench;
-    const std::string_view wanted = argc > 1 ? argv[1] : "all";
-    const Path folder = argc > 2 ? std::filesystem::canonical(argv[2]) : Path();
-    if (argc > 3 ||
-        (wanted != "all" && std::ranges::count(benchmarks, wanted, &Benchmark::name) == 0)) {
-        fmt::print(stderr, "usage: tools/bench [all");
-        for (const Benchmark& benchmark : benchmarks) fmt::print(stderr, "|{}", benchmark.name);
-        fmt::print(stderr, "] [FOLDER]\n");
-        return 2;
-    }
-    setenv("PATH", (galley::test::program("").string() + ":" + std::getenv("PATH")).c_str(), 1);
-    fmt::print("| Work | galley | Peer | Result |\n|---|---|---|---|\n");
-    for (const Benchmark& benchmark : benchmarks) {
-        if (wanted == "all" || wanted == benchmark.name) benchmark.run(folder);
-    }
-    return 0;
-} catch (const std::exception& error) {
-    fmt::print(stderr, "error: {}\n", error.what());
-    return 1;
-}

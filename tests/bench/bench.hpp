@@ -17,7 +17,6 @@ void cook(const Path& folder);
 void scaling(const Path& folder);
 void features(const Path& folder);
 void idle(const Path& folder);
-void load(const Path& folder);
 void importers(const Path& folder);
 void textures(const Path& folder);
 void animation(const Path& folder);
@@ -33,6 +32,9 @@ std::string milliseconds(double seconds);
 
 /// The best of several runs.
 double least_seconds(const std::function<void()>& work, clockid_t clock = CLOCK_MONOTONIC);
+
+/// Returns what the command prints. Throws if it fails.
+std::string run(const Path& folder, const std::vector<std::string>& command);
 
 struct Cost {
     double seconds = 0;

@@ -1,7 +1,6 @@
 // From files in the page cache to bytes that a GPU could take, beside tinygltf on the sources.
 // Neither side loads images.
 #include "inputs.hpp"
-#include "support/run_program.hpp"
 
 #include <galley/content_manager.hpp>
 #include <galley/model.hpp>
@@ -130,9 +129,7 @@ std::string reading_time(const Path& folder, const Names& names) {
 }
 
 void cook_and_pack(const test::ScratchFolder& folder) {
-    const test::ProgramResult result = test::run_program(
-        {"sh", "-c", "galley build src -o out && galley pack out -o all.glypak"}, folder.path());
-    if (result.status != 0) throw std::runtime_error(result.err);
+    run(folder.path(), {"sh", "-c", "galley build src -o out && galley pack out -o all.glypak"});
 }
 
 void load_small_models(const Path& real) {
@@ -162,9 +159,13 @@ void load_large_model() {
 
 }  // namespace
 
-void load(const Path& folder) {
-    load_small_models(folder);
-    load_large_model();
-}
-
 }  // namespace galley::bench
+
+int main(int argc, char** argv) try {
+    galley::bench::load_small_models(argc > 1 ? argv[1] : "");
+    galley::bench::load_large_model();
+    return 0;
+} catch (const std::exception& error) {
+    fmt::print(stderr, "error: {}\n", error.what());
+    return 1;
+}
