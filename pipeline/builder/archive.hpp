@@ -95,7 +95,7 @@ private:
     template <Scalar T>
     void get(T& value) {
         std::array<char, sizeof(T)> stored{};
-        std::copy_n(take(sizeof(T)).data(), sizeof(T), stored.data());
+        std::copy_n(take(sizeof(T)).begin(), sizeof(T), stored.begin());
         if constexpr (std::endian::native == std::endian::big) std::ranges::reverse(stored);
         value = std::bit_cast<T>(stored);
     }

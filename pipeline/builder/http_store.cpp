@@ -32,17 +32,18 @@ class Curl {
     }
 
 public:
-#define GALLEY_CURL_FUNCTION(name) \
-    decltype(curl_##name)* name = find<decltype(curl_##name)>("curl_" #name)
-    GALLEY_CURL_FUNCTION(global_init);
-    GALLEY_CURL_FUNCTION(easy_init);
-    GALLEY_CURL_FUNCTION(easy_cleanup);
-    GALLEY_CURL_FUNCTION(easy_reset);
-    GALLEY_CURL_FUNCTION(easy_setopt);
-    GALLEY_CURL_FUNCTION(easy_perform);
-    GALLEY_CURL_FUNCTION(easy_getinfo);
-    GALLEY_CURL_FUNCTION(easy_strerror);
-#undef GALLEY_CURL_FUNCTION
+    decltype(&curl_global_init) global_init = find<decltype(curl_global_init)>("curl_global_init");
+    decltype(&curl_easy_init) easy_init = find<decltype(curl_easy_init)>("curl_easy_init");
+    decltype(&curl_easy_cleanup) easy_cleanup =
+        find<decltype(curl_easy_cleanup)>("curl_easy_cleanup");
+    decltype(&curl_easy_reset) easy_reset = find<decltype(curl_easy_reset)>("curl_easy_reset");
+    decltype(&curl_easy_setopt) easy_setopt = find<decltype(curl_easy_setopt)>("curl_easy_setopt");
+    decltype(&curl_easy_perform) easy_perform =
+        find<decltype(curl_easy_perform)>("curl_easy_perform");
+    decltype(&curl_easy_getinfo) easy_getinfo =
+        find<decltype(curl_easy_getinfo)>("curl_easy_getinfo");
+    decltype(&curl_easy_strerror) easy_strerror =
+        find<decltype(curl_easy_strerror)>("curl_easy_strerror");
 
     Curl() { global_init(CURL_GLOBAL_DEFAULT); }
 };

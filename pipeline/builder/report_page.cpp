@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 namespace galley::pipeline {
 
@@ -28,6 +29,7 @@ td:first-child, li { overflow-wrap: anywhere }
 :is(th, td):nth-child(n+2) { white-space: nowrap }
 :is(th, td):nth-child(n+3) { text-align: right; font-variant-numeric: tabular-nums; width: 8rem }
 td[style] { background: linear-gradient(to left, #4a90d955 var(--share), transparent 0) }
+ul { max-height: 18rem; overflow: auto; border: 1px solid #8884 }
 li { font-family: ui-monospace, monospace; font-size: 13px; white-space: pre-wrap; margin: .3rem 0 }
 .error, .failed { color: light-dark(#b3261e, #ff8a80) }
 .warning { color: light-dark(#855400, #ffc965) }
@@ -120,7 +122,9 @@ std::string html_report(const BuildResult& result) {
         longest = std::max(longest, asset.time.end - asset.time.start);
         largest_source = std::max(largest_source, asset.source_bytes);
     }
-    std::ranges::stable_sort(by_size, std::greater(), &AssetResult::cooked_bytes);
+    std::ranges::sort(by_size, [](const AssetResult* a, const AssetResult* b) {
+        return std::tie(b->cooked_bytes, a->name) < std::tie(a->cooked_bytes, b->name);
+    });
 
     std::string page = fmt::format("{}<p>{}</p>\n{}{}", page_start, summary_line(result),
                                    diagnostics_list(result), table_start);

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include <array>
+#include <chrono>
 #include <random>
 
 namespace galley::test {
@@ -92,8 +92,8 @@ private:
     }
 
     std::string change_settings() {
-        const std::string setting = any_of({"scale=2", "max_size=2", "usage='normal'", "skip=true",
-                                            "missing_textures='warn'", "mipmaps=false"});
+        std::string setting = any_of({"scale=2", "max_size=2", "usage='normal'", "skip=true",
+                                      "missing_textures='warn'", "mipmaps=false"});
         if (below(3) == 0) {
             options.clear();
             if (below(2) == 0) options = {"--set", setting};
@@ -235,16 +235,20 @@ TEST_CASE("after each of 200 random edits and kills, the output equals a clean b
     };
     std::string history;
     Names ever_cooked;
+    std::chrono::duration<double> clean_time{0.01};
     for (int step = 0; step < 200; ++step) {
         if (editor.below(4) == 0) {
             history += editor.edit() + "\nkill\n";
-            build_under({"timeout", "-s", "KILL", fmt::format("0.{:04}", 15 + editor.below(60))});
+            const double delay = clean_time.count() * (10 + editor.below(60)) / 100;
+            build_under({"timeout", "-s", "KILL", fmt::format("{:f}", delay)});
         }
         history += editor.edit() + '\n';
         INFO(history);
         const int status = build_under({});
         fs::remove_all(project.home() / "clean");
+        const auto start = std::chrono::steady_clock::now();
         const BuildRun clean = project.build(editor.options, "clean");
+        clean_time = std::chrono::steady_clock::now() - start;
         REQUIRE(status == clean.status);
         REQUIRE((project.outputs() == project.outputs("clean")));
         ever_cooked.merge(clean.having("cooked"));

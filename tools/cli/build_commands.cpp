@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <set>
 
 namespace galley::cli {
 
@@ -74,7 +75,17 @@ int run_cook(const Registry& registry, const Arguments& arguments) {
 int run_watch(const Registry& registry, const Arguments& arguments) {
     ProgressLine progress;
     bool had_faults = true;
-    watch(registry, options_for(arguments, progress), [&](const BuildResult& result) {
+    // Old warnings would push the news of each save off the screen.
+    std::set<Diagnostic> shown_before;
+    std::set<Diagnostic> shown_now;
+    BuildOptions options = options_for(arguments, progress);
+    options.on_diagnostic = [&, show = options.on_diagnostic](const Diagnostic& diagnostic) {
+        if (diagnostic.severity == Severity::warning) shown_now.insert(diagnostic);
+        if (!shown_before.contains(diagnostic)) show(diagnostic);
+    };
+    watch(registry, options, [&](const BuildResult& result) {
+        shown_before = std::exchange(shown_now, {});
+
         progress.clear();
         const BuildTotals& totals = result.totals;
         const bool did_work = totals.cooked + totals.cached + totals.failed + totals.removed > 0;

@@ -162,7 +162,8 @@ TEST_CASE("jobs that run together fit in the memory budget") {
         Scheduler scheduler(100);
         for (int i = 0; i < 24; ++i) {
             scheduler.add({40, false, [&] {
-                               if ((in_use += 40) > 100) ++excesses;
+                               in_use += 40;
+                               if (in_use > 100) ++excesses;
                                std::this_thread::sleep_for(std::chrono::milliseconds(3));
                                in_use -= 40;
                                ++done;

@@ -95,8 +95,9 @@ struct ToyProcessor {
         void declare(SettingList& list) { list.integer("size", size, "", {1, 9}); }
     };
 
-    static Text process(const Text& input, const Settings& settings, BuildContext& /*unused*/) {
-        return {settings.size == 1 ? input.text : fmt::format("{} x{}", input.text, settings.size)};
+    static Text process(Text input, const Settings& settings, BuildContext& /*unused*/) {
+        if (settings.size != 1) input.text += fmt::format(" x{}", settings.size);
+        return input;
     }
 };
 
@@ -114,8 +115,9 @@ struct PicProcessor {
         }
     };
 
-    static Text process(const Text& input, const Settings& settings, BuildContext& /*unused*/) {
-        return {fmt::format("{} {} {}", input.text, settings.usage, settings.quality)};
+    static Text process(Text input, const Settings& settings, BuildContext& /*unused*/) {
+        input.text += fmt::format(" {} {}", settings.usage, settings.quality);
+        return input;
     }
 };
 
