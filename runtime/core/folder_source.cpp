@@ -19,7 +19,7 @@ using detail::FileStatus;
 /// each is tried. A clean name's few parts bound the depth.
 Result<File> open_beneath(const File& folder, std::string_view path) noexcept {
     const std::size_t slash = std::min(path.find('/'), path.size());
-    const std::string_view part(path.data(), slash);
+    const std::string_view part = path.substr(0, slash);
     path.remove_prefix(std::min(slash + 1, path.size()));
     const auto open_as = [&](std::string_view entry) {
         Result<File> next = folder.open_entry(entry);

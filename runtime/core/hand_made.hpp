@@ -10,7 +10,8 @@
 
 namespace galley::detail {
 
-inline constexpr Error not_system_memory{ErrorCode::invalid_call, "only the system_memory pool can be copied from"};
+inline constexpr Error not_system_memory{ErrorCode::invalid_call,
+                                         "only the system_memory pool can be copied from"};
 
 /// Makes a live slot with no name, whose storage `fill` gives its object.
 Result<SlotHead*> make_nameless_slot(DeviceContext& context, ResourcePool pool,

@@ -84,8 +84,9 @@ ChannelView ModelGeometry::channel(const ModelMeshPart& part,
         const VertexElement* element = stream.declaration().find(name);
         if (!element) continue;
         view.stride_ = stream.stride();
-        view.first_ = vertices_[static_cast<std::size_t>(&stream - model_->vertex_buffers().data())] +
-                      part.base_vertex * view.stride_ + element->offset;
+        view.first_ =
+            vertices_[static_cast<std::size_t>(&stream - model_->vertex_buffers().data())] +
+            part.base_vertex * view.stride_ + element->offset;
         view.size_ = part.vertex_count;
         view.format_ = element->format;
         if (name == "position") view.grid_ = part.position_grid;
@@ -97,7 +98,8 @@ ChannelView ModelGeometry::channel(const ModelMeshPart& part,
 
 IndexView ModelGeometry::indices(const ModelMeshPart& part, std::size_t level) const noexcept {
     const ModelLevel& run = part.levels[std::min(level, part.levels.size() - 1)];
-    const auto buffer = static_cast<std::size_t>(part.index_buffer - model_->index_buffers().data());
+    const auto buffer =
+        static_cast<std::size_t>(part.index_buffer - model_->index_buffers().data());
     IndexView view;
     view.first_ = indices_[buffer] + std::size_t{run.first_index} * part.index_buffer->stride();
     view.size_ = run.index_count;

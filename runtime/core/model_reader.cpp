@@ -208,7 +208,9 @@ Result<> ModelReader::read_meshlets(const format::PartMeshlets& stored,
                                     ModelMeshPart& part) noexcept {
     if (stored.meshlets.empty()) return {};
     const std::uint64_t count = stored.meshlets.size();
-    if (stored.vertices.element_size != sizeof(std::uint32_t) || stored.vertices.element_count() > count * format::max_meshlet_vertices || stored.corners.size() > count * format::max_meshlet_triangles * 3) {
+    if (stored.vertices.element_size != sizeof(std::uint32_t) ||
+        stored.vertices.element_count() > count * format::max_meshlet_vertices ||
+        stored.corners.size() > count * format::max_meshlet_triangles * 3) {
         return corrupt("the meshlets' blocks are of the wrong size");
     }
     const auto vertices = reader_.decode({stored.vertices, Holds::indices, part.vertex_count});

@@ -46,7 +46,8 @@ Result<> Residency::use(GraphicsResource& resource) noexcept {
     if (state == DeviceState::lost) return device_lost;
     if (!context_.on_device_thread()) return wrong_thread;
     if (resource.is_lost()) {
-        return Error{ErrorCode::device_lost, "the resource was lost with its device; make it again"};
+        return Error{ErrorCode::device_lost,
+                     "the resource was lost with its device; make it again"};
     }
 
     if (!resource.is_resident()) {

@@ -29,7 +29,8 @@ ModelDraft::ModelDraft(std::uint32_t triangle_count, float z)
     std::vector<std::uint32_t> indices;
     for (std::uint32_t i = 0; i < vertex_count; ++i) {
         const std::uint32_t column = i / 2;
-        vertices.push_back({{static_cast<float>(column), static_cast<float>(i % 2), z}, {1, 2, 3, 255}});
+        vertices.push_back(
+            {{static_cast<float>(column), static_cast<float>(i % 2), z}, {1, 2, 3, 255}});
         if (i < triangle_count) indices.insert(indices.end(), {i, i + 1, i + 2});
     }
     part.vertex_count = vertex_count;
@@ -40,7 +41,8 @@ ModelDraft::ModelDraft(std::uint32_t triangle_count, float z)
 }
 
 ModelDraft& ModelDraft::with_texture(std::string_view name) {
-    textures.push_back({format::slot::base_color, writer.add_reference(name, format::texture_kind)});
+    textures.push_back(
+        {format::slot::base_color, writer.add_reference(name, format::texture_kind)});
     return *this;
 }
 
@@ -55,7 +57,8 @@ std::string ModelDraft::cook() {
     part.levels = levels;
     material.textures = textures;
     const format::Mesh mesh{.name = "strip", .parts = {&part, 1}};
-    write_section(writer, format::ModelSection{{}, bones, {&mesh, 1}, {&vertex_buffer, 1}, {&index_buffer, 1}});
+    write_section(writer, format::ModelSection{
+                              {}, bones, {&mesh, 1}, {&vertex_buffer, 1}, {&index_buffer, 1}});
     write_section(writer, format::MaterialSection{{&material, 1}});
     if (meshlets) write_section(writer, format::MeshletSection{{&*meshlets, 1}});
     return finish(writer, format::model_kind);

@@ -37,9 +37,12 @@ struct ModelDraft {
     std::optional<format::PartMeshlets> meshlets;
 };
 
-/// The bytes of all the mips of `cook_texture`'s texture. They count up from `seed`, and wrap at 251.
+/// The bytes of all the mips of `cook_texture`'s texture. They count up from `seed`, and wrap at
+/// 251.
 std::vector<std::byte> texels(const format::TextureDescription& shape, unsigned seed);
-std::string cook_texture(const format::TextureDescription& shape = {.width = 8, .height = 8, .mips = 4},
+std::string cook_texture(const format::TextureDescription& shape = {.width = 8,
+                                                                    .height = 8,
+                                                                    .mips = 4},
                          unsigned seed = 0);
 std::string cook_effect();
 std::string cook_blob(std::string_view bytes);

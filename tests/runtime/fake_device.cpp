@@ -80,7 +80,8 @@ Result<BufferHandle> FakeDevice::create_buffer(const BufferDescription& buffer) 
     return BufferHandle{add({Bytes(buffer.size, std::byte{0xcd})})};
 }
 
-Result<TextureHandle> FakeDevice::create_texture(const format::TextureDescription& texture) noexcept {
+Result<TextureHandle> FakeDevice::create_texture(
+    const format::TextureDescription& texture) noexcept {
     if (auto done = check_support(texture); !done) return done.error();
     if (auto done = begin_call(); !done) return done.error();
     std::size_t size = 0;
@@ -113,7 +114,8 @@ std::span<std::byte> FakeDevice::range_of(BufferHandle buffer, std::uint64_t off
 }
 
 std::vector<std::span<std::byte>> FakeDevice::rows_of(TextureHandle texture,
-                                                      const TextureRegion& region, std::size_t size) {
+                                                      const TextureRegion& region,
+                                                      std::size_t size) {
     auto& [bytes, shape] = find(static_cast<std::uint64_t>(texture));
     expect(region.mip < shape.mips && region.image < shape.images() &&
                region.x + region.width <= shape.mip_width(region.mip) &&
@@ -126,7 +128,8 @@ std::vector<std::span<std::byte>> FakeDevice::rows_of(TextureHandle texture,
 
     std::vector<std::span<std::byte>> rows;
     for (std::uint32_t y = 0; y < region.height; y += info(shape.format).block_side) {
-        const std::size_t above = image_size(shape.format, shape.mip_width(region.mip), region.y + y);
+        const std::size_t above =
+            image_size(shape.format, shape.mip_width(region.mip), region.y + y);
         rows.emplace_back(&bytes[start + above], image_size(shape.format, region.width, 1));
     }
     return rows;
@@ -160,7 +163,8 @@ Result<> FakeDevice::read(TextureHandle texture, const TextureRegion& region,
                           std::span<std::byte> bytes) noexcept {
     if (auto done = begin_call(); !done) return done;
     auto next = bytes.begin();
-    for (const auto row : rows_of(texture, region, bytes.size())) next = std::ranges::copy(row, next).out;
+    for (const auto row : rows_of(texture, region, bytes.size()))
+        next = std::ranges::copy(row, next).out;
     return {};
 }
 

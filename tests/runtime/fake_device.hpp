@@ -43,12 +43,19 @@ public:
     bool is_lost() noexcept override { return lost; }
     Result<> check_support(const format::TextureDescription& texture) noexcept override;
     Result<BufferHandle> create_buffer(const BufferDescription& buffer) noexcept override;
-    Result<TextureHandle> create_texture(const format::TextureDescription& texture) noexcept override;
+    Result<TextureHandle> create_texture(
+        const format::TextureDescription& texture) noexcept override;
     Result<ProgramHandle> create_program(const format::EffectSection& effect,
                                          std::uint32_t program) noexcept override;
-    void destroy(BufferHandle buffer) noexcept override { erase(static_cast<std::uint64_t>(buffer)); }
-    void destroy(TextureHandle texture) noexcept override { erase(static_cast<std::uint64_t>(texture)); }
-    void destroy(ProgramHandle program) noexcept override { erase(static_cast<std::uint64_t>(program)); }
+    void destroy(BufferHandle buffer) noexcept override {
+        erase(static_cast<std::uint64_t>(buffer));
+    }
+    void destroy(TextureHandle texture) noexcept override {
+        erase(static_cast<std::uint64_t>(texture));
+    }
+    void destroy(ProgramHandle program) noexcept override {
+        erase(static_cast<std::uint64_t>(program));
+    }
     Result<std::span<std::byte>> lend(std::size_t size) noexcept override;
     void end_loan() noexcept override;
     Result<> write(BufferHandle buffer, std::uint64_t offset,

@@ -31,9 +31,11 @@ TEST_CASE("a frustum has the camera's six sides, in both ranges of depth") {
     const float right_angle = glm::radians(90.0F);
     for (const Frustum& frustum :
          {frustum_of(glm::perspectiveRH_ZO(right_angle, 1.0F, 1.0F, 10.0F), ClipDepth::zero_to_one),
-          frustum_of(glm::perspectiveRH_NO(right_angle, 1.0F, 1.0F, 10.0F), ClipDepth::minus_one_to_one)}) {
-        for (const glm::vec3 edge : {glm::vec3(5, 0, -5), glm::vec3(-5, 0, -5), glm::vec3(0, 5, -5),
-                                     glm::vec3(0, -5, -5), glm::vec3(0, 0, -1), glm::vec3(0, 0, -10)}) {
+          frustum_of(glm::perspectiveRH_NO(right_angle, 1.0F, 1.0F, 10.0F),
+                     ClipDepth::minus_one_to_one)}) {
+        for (const glm::vec3 edge :
+             {glm::vec3(5, 0, -5), glm::vec3(-5, 0, -5), glm::vec3(0, 5, -5), glm::vec3(0, -5, -5),
+              glm::vec3(0, 0, -1), glm::vec3(0, 0, -10)}) {
             const glm::vec3 outwards = glm::normalize(edge - glm::vec3(0, 0, -5)) * 0.1F;
             CHECK(frustum.contains(cube(edge - outwards, 0.01F)));
             CHECK_FALSE(frustum.intersects(cube(edge + outwards, 0.01F)));
@@ -76,10 +78,10 @@ TEST_CASE("the octree's answers equal brute force while items come, move and go"
                 octree.move(found->second.first, found->second.second = box);
             }
         }
-        const Frustum frustum = frustum_of(
-            glm::perspectiveRH_ZO(between(0.2F, 2), 1.5F, 0.1F, between(50, 400)) *
-                glm::lookAt(point(150), point(40), {0, 1, 0}),
-            ClipDepth::zero_to_one);
+        const Frustum frustum =
+            frustum_of(glm::perspectiveRH_ZO(between(0.2F, 2), 1.5F, 0.1F, between(50, 400)) *
+                           glm::lookAt(point(150), point(40), {0, 1, 0}),
+                       ClipDepth::zero_to_one);
         std::vector<std::uint32_t> expected;
         for (const auto& [value, item] : scene) {
             if (frustum.intersects(item.second)) expected.push_back(value);

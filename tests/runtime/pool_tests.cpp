@@ -176,7 +176,8 @@ TEST_CASE("each pool's buffer takes data whole or by range, and meets a reset in
     must(game.context.reset_device(game.new_device()));
     CHECK(buffer->is_lost() == (pool == device));
     CHECK(bool(buffer->get_data(std::span(tail))) == (pool != device));
-    if (pool == managed) CHECK(game.device().contents(must(buffer->handle())) == bytes_of(expected));
+    if (pool == managed)
+        CHECK(game.device().contents(must(buffer->handle())) == bytes_of(expected));
     if (pool == device) CHECK(fails_with(buffer->handle(), ErrorCode::device_lost));
 }
 
@@ -196,34 +197,43 @@ TEST_CASE("each pool's texture takes data whole or by region") {
     must(texture->get_data(std::span(all)));
     CHECK(all == std::array<std::uint64_t, 6>{1, 2, 1, 4, 5, 2});
     if (goes_to_device(pool)) {
-        CHECK(bytes_of(std::span(game.device().contents(must(texture->handle()))).first(48)) == bytes_of(all));
+        CHECK(bytes_of(std::span(game.device().contents(must(texture->handle()))).first(48)) ==
+              bytes_of(all));
     }
-    for (const TextureRegion& bad : {TextureRegion{.x = 2, .width = 4, .height = 4},
-                                     TextureRegion{.width = 3, .height = 4},
-                                     TextureRegion{.x = 8, .width = 4, .height = 4},
-                                     TextureRegion{.mip = 99, .width = 1, .height = 1},
-                                     TextureRegion{.image = 1, .width = 4, .height = 4}, right_edge}) {
-        CHECK(fails_with(texture->set_data(bad, std::span(blocks).first(1)), ErrorCode::invalid_argument));
+    for (const TextureRegion& bad :
+         {TextureRegion{.x = 2, .width = 4, .height = 4}, TextureRegion{.width = 3, .height = 4},
+          TextureRegion{.x = 8, .width = 4, .height = 4},
+          TextureRegion{.mip = 99, .width = 1, .height = 1},
+          TextureRegion{.image = 1, .width = 4, .height = 4}, right_edge}) {
+        CHECK(fails_with(texture->set_data(bad, std::span(blocks).first(1)),
+                         ErrorCode::invalid_argument));
     }
 }
 
 TEST_CASE("wrong uses of a buffer are refused") {
     TestGame game;
     std::array<std::uint16_t, 3> indices{0, 1, 2};
-    CHECK(fails_with(IndexBuffer::create(game.context, std::span(indices), device), ErrorCode::device_lost));
+    CHECK(fails_with(IndexBuffer::create(game.context, std::span(indices), device),
+                     ErrorCode::device_lost));
     game.start_device();
-    const auto buffer = must(IndexBuffer::create(game.context, std::span(indices), managed, {.write_only = true}));
+    const auto buffer =
+        must(IndexBuffer::create(game.context, std::span(indices), managed, {.write_only = true}));
 
     CHECK(fails_with(buffer->get_data(std::span(indices)), ErrorCode::invalid_call));
     CHECK(fails_with(buffer->set_data(std::span(indices), 1), ErrorCode::invalid_argument));
-    CHECK(fails_with(buffer->set_data(std::span(indices), UINT32_MAX), ErrorCode::invalid_argument));
+    CHECK(
+        fails_with(buffer->set_data(std::span(indices), UINT32_MAX), ErrorCode::invalid_argument));
     const std::array<std::uint32_t, 1> wide{};
     CHECK(fails_with(buffer->set_data(std::span(wide)), ErrorCode::invalid_argument));
-    CHECK(fails_with(IndexBuffer::create(game.context, IndexFormat::uint16, 0), ErrorCode::invalid_argument));
-    CHECK(fails_with(VertexBuffer::create(game.context, {VertexPositionColor::elements, 12}, 3), ErrorCode::invalid_argument));
+    CHECK(fails_with(IndexBuffer::create(game.context, IndexFormat::uint16, 0),
+                     ErrorCode::invalid_argument));
+    CHECK(fails_with(VertexBuffer::create(game.context, {VertexPositionColor::elements, 12}, 3),
+                     ErrorCode::invalid_argument));
 
     bool refused = false;
-    std::jthread([&] { refused = !buffer->handle() && !buffer->set_data(std::span(indices)); }).join();
+    std::jthread([&] {
+        refused = !buffer->handle() && !buffer->set_data(std::span(indices));
+    }).join();
     CHECK(refused);
 }
 
@@ -231,7 +241,8 @@ TEST_CASE("system memory keeps to the device's limits and copies to it; scratch 
     TestGame game;
     FakeDevice& gpu = game.start_device();
     const TextureDescription too_wide{.width = 2048, .height = 1};
-    CHECK(fails_with(Texture::create(game.context, too_wide, system_memory), ErrorCode::unsupported));
+    CHECK(
+        fails_with(Texture::create(game.context, too_wide, system_memory), ErrorCode::unsupported));
     CHECK(Texture::create(game.context, too_wide, scratch));
 
     const auto source = game.load<Texture>("tex/a.png", {.pool = system_memory});
@@ -242,7 +253,8 @@ TEST_CASE("system memory keeps to the device's limits and copies to it; scratch 
     const auto sketch = must(Texture::create(game.context, source->description(), scratch));
     CHECK(fails_with(target->copy_from(*sketch), ErrorCode::invalid_call));
 
-    const auto staged = must(VertexBuffer::create(game.context, std::span(triangle), system_memory));
+    const auto staged =
+        must(VertexBuffer::create(game.context, std::span(triangle), system_memory));
     const auto drawn = must(VertexBuffer::create(game.context, staged->declaration(), 3, device));
     must(drawn->copy_from(*staged));
     CHECK(gpu.contents(must(drawn->handle())) == bytes_of(triangle));

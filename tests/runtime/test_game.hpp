@@ -12,8 +12,8 @@
 
 #include <atomic>
 #include <deque>
-#include <map>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <string>
 #include <thread>

@@ -8,13 +8,12 @@
 #include <cstdint>
 #include <stdexcept>
 #include <string>
-#include <string_view>
 
 namespace galley::exporting {
 
 /// The index of the clip that a user means by a name, or else by a number. Throws
 /// std::invalid_argument, which lists the clips.
-inline std::uint32_t find_clip(const ModelAnimation& animation, std::string_view wanted) {
+inline std::uint32_t find_clip(const ModelAnimation& animation, const std::string& wanted) {
     const auto clips = animation.clips();
     if (const AnimationClip* named = animation.find_clip(wanted)) {
         return static_cast<std::uint32_t>(named - clips.data());

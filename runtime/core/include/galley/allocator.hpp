@@ -48,6 +48,7 @@ public:
     /// The bytes as items of a plain type.
     template <class T>
     [[nodiscard]] std::span<T> as() const noexcept {
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): the items may be pointers.
         return {reinterpret_cast<T*>(bytes_.data()), bytes_.size() / sizeof(T)};
     }
 

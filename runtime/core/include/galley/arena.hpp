@@ -39,7 +39,7 @@ public:
         if (count == 0) return true;
         T* first = static_cast<T*>(allocate_for<T>(count));
         if (!first) return false;
-        for (std::size_t i = 0; i < count; ++i) new (first + i) T();
+        for (std::size_t i = 0; i < count; ++i) new (static_cast<void*>(first + i)) T();
         items = {first, count};
         return true;
     }
