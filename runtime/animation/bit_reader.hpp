@@ -50,11 +50,18 @@ private:
         if (std::endian::native == std::endian::little && first + 8 <= bytes_.size()) [[likely]] {
             std::memcpy(&word, &bytes_[first], 8);
         } else {
-            for (std::uint64_t i = first; i < bytes_.size() && i < first + 8; ++i) {
-                word |= std::to_integer<std::uint64_t>(bytes_[i]) << (8 * (i - first));
-            }
+            word = word_by_bytes(bytes_, first);
         }
         return word >> (position_ % 8);
+    }
+
+    [[gnu::noinline]] static std::uint64_t word_by_bytes(std::span<const std::byte> bytes,
+                                                         std::uint64_t first) noexcept {
+        std::uint64_t word = 0;
+        for (std::uint64_t i = first; i < bytes.size() && i < first + 8; ++i) {
+            word |= std::to_integer<std::uint64_t>(bytes[i]) << (8 * (i - first));
+        }
+        return word;
     }
 
     std::span<const std::byte> bytes_;

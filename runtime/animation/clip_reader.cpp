@@ -22,6 +22,13 @@ ClipTotals read_totals(BitReader& bits) noexcept {
             bits.number(total_order)};
 }
 
+/// What to add to a guess, modulo 2^32.
+std::uint32_t read_miss(BitReader& bits, AdaptiveOrder& misses) noexcept {
+    const std::uint32_t number = bits.number(misses.order());
+    misses.learn(number);
+    return static_cast<std::uint32_t>(signed_of(number));
+}
+
 /// Every `stride`th float from `first`, one for each key.
 struct Column {
     float* first;
@@ -47,7 +54,7 @@ public:
 
     bool read() noexcept {
         read_totals(bits_);
-        const std::span<const float> floats = free_.floats;
+
         if (!read_times()) return false;
         const std::uint64_t bone_count = model_.bones().size();
         for (std::uint64_t id = 0; !free_.tracks.empty() || !free_.held.empty(); ++id) {
@@ -60,8 +67,7 @@ public:
                               .property = static_cast<TrackProperty>(property)};
             if (!(bits_.bits(1) != 0 ? add_held(track) : add_track(track))) return false;
         }
-        return !bits_.failed() && free_.floats.empty() &&
-               std::ranges::all_of(floats, [](float value) { return std::isfinite(value); });
+        return !bits_.failed() && free_.floats.empty();
     }
 
 private:
@@ -76,7 +82,7 @@ private:
                 frame += static_cast<std::uint32_t>(signed_of(bits_.number(0)));
                 expected = frame_time_bits(frame++, rate);
             }
-            time = std::bit_cast<float>(expected + next(misses));
+            time = std::bit_cast<float>(expected + read_miss(bits_, misses));
             if (!std::isfinite(time) || time < previous) return false;
             previous = time;
         }
@@ -167,7 +173,7 @@ private:
         return true;
     }
 
-    void read_column(Column column, float rest, AdaptiveOrder misses) noexcept {
+    [[gnu::flatten]] void read_column(Column column, float rest, AdaptiveOrder misses) noexcept {
         const auto series = static_cast<Series>(bits_.bits(key_count_ > 1 ? 2 : 1));
         if (series == Series::at_rest) {
             for (std::size_t key = 0; key < key_count_; ++key)
@@ -177,21 +183,18 @@ private:
         const float step = step_of(static_cast<int>(step_code_));
         const std::int32_t first = signed_of(bits_.number(first_value_order));
         *column.first = static_cast<float>(first) * step;
+        if (key_count_ == 1) return;
+        // Copies of the members can stay in registers.
+        BitReader bits = bits_;
         Predictor predictor(first);
-        for (std::size_t key = 1; key < key_count_; ++key) {
-            const std::uint32_t gap = free_.gaps[key];
+        for (const std::uint32_t gap : free_.gaps.subspan(1, key_count_ - 1)) {
             const auto value =
-                static_cast<std::int32_t>(predictor.guess(series, gap) + next(misses));
+                static_cast<std::int32_t>(predictor.guess(series, gap) + read_miss(bits, misses));
             predictor.learn(value, gap);
-            column.first[key * column.stride] = static_cast<float>(value) * step;
+            column.first += column.stride;
+            *column.first = static_cast<float>(value) * step;
         }
-    }
-
-    /// What to add to a guess, modulo 2^32.
-    std::uint32_t next(AdaptiveOrder& misses) noexcept {
-        const std::uint32_t number = bits_.number(misses.order());
-        misses.learn(number);
-        return static_cast<std::uint32_t>(signed_of(number));
+        bits_ = bits;
     }
 
     BitReader bits_;

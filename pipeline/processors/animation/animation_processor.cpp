@@ -6,9 +6,9 @@
 #include "processors/animation/error_budget.hpp"
 #include "processors/animation/morph_targets.hpp"
 #include "processors/animation/skin_weights.hpp"
+#include "processors/model/for_each.hpp"
 
 #include <galley/pipeline/limits.hpp>
-#include <galley/pipeline/parallel.hpp>
 
 #include <glm/ext/matrix_float4x3.hpp>
 
@@ -120,21 +120,27 @@ ModelAnimationContent process_animation(const SceneContent& scene,
     content.clips.resize(scene.animations.size());
     if (content.empty()) return content;
 
+    std::vector<std::size_t> key_counts(scene.animations.size());
+    for (std::size_t i = 0; i < key_counts.size(); ++i) {
+        for (const auto& keys : scene.animations[i].channels) key_counts[i] += keys.times.size();
+    }
+    const auto keys_of_clip = [&](std::size_t i) { return key_counts[i]; };
+    const auto keys_of_job = [&](std::size_t job) { return key_counts[job / 2]; };
     std::vector<std::vector<Curve>> curves(scene.animations.size());
-    parallel_for(curves.size(), [&](std::size_t i) {
+    for_each_batched(curves.size(), keys_of_clip, [&](std::size_t i) {
         check_range(scene.animations[i]);
         curves[i] = curves_of(scene.animations[i]);
     });
     const ModelShape shape = measure_shape(scene, curves);
 
     std::vector<Box> boxes(curves.size());
-    parallel_for(curves.size(), [&](std::size_t i) {
+    for_each_batched(curves.size(), keys_of_clip, [&](std::size_t i) {
         boxes[i] = glimpse_bounds(rig_of(scene, shape, curves[i]), scene.animations[i].duration);
     });
     Box box = shape.rest_box;
     for (const Box& glimpse : boxes) box.add(glimpse);
     // Two jobs for each clip, so that even a lone one keeps two threads busy.
-    parallel_for(2 * curves.size(), [&](std::size_t job) {
+    for_each_batched(2 * curves.size(), keys_of_job, [&](std::size_t job) {
         const std::size_t i = job / 2;
         const AnimationContent& clip = scene.animations[i];
         const std::vector<RigBone> rig = rig_of(scene, shape, curves[i]);

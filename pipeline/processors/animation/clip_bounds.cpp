@@ -1,9 +1,13 @@
 // Poses the rig in the middle of a stretch of time, and bounds how far each bone's cargo can get
-// from there within the stretch. Where that margin sticks out of the box, the stretch is halved.
+// from there within the stretch. The stretch whose margin sticks out farthest is halved, until none
+// sticks out much or the work that the clip's length warrants is done.
 #include "processors/animation/clip_bounds.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <numeric>
+#include <queue>
+#include <tuple>
+#include <utility>
 
 namespace galley::pipeline::animation {
 
@@ -21,6 +25,9 @@ struct Swing {
     float shift = 0;
     /// How much farther a point strays for each unit that it lies from the origin.
     float sway = 0;
+    /// Its origin also stays within `tether` of this point, which says more when it swings widely.
+    Lanes anchor{};
+    float tether = 0;
 };
 
 /// A curve that strays less than this is taken at its first value, with that as its margin.
@@ -50,10 +57,21 @@ Swing swing_of(const RigBone& bone, const Swing& parent, float begin, float end)
     const float reshaped = scaled * (1 + length(shear) + sheared) + sheared * stretch;
     const float most_stretch = parent.stretch * (stretch + reshaped);
     const float sway = parent.sway * stretch + parent.stretch * (turned * stretch + reshaped);
-    return {.absolute = parent.absolute * parts,
-            .stretch = most_stretch,
-            .shift = parent.shift + parent.sway * length(offset) + parent.stretch * moved,
-            .sway = std::min(sway, 2 * most_stretch)};
+    Swing swing{.absolute = parent.absolute * parts,
+                .stretch = most_stretch,
+                .shift = parent.shift + parent.sway * length(offset) + parent.stretch * moved,
+                .sway = std::min(sway, 2 * most_stretch),
+                .anchor = parent.anchor,
+                .tether = parent.tether + parent.stretch * (length(offset) + moved)};
+    if (4 * swing.shift <= swing.tether) {
+        swing.anchor = swing.absolute.origin;
+        swing.tether = swing.shift;
+    }
+    return swing;
+}
+
+Swing swing_of(const Base& base) {
+    return {.absolute = base.absolute, .stretch = base.stretch, .anchor = base.absolute.origin};
 }
 
 /// Holds the cargo from `begin` until just before `end`. Adds where it is halfway to `seen`.
@@ -63,40 +81,65 @@ Box bound(std::span<const RigBone> rig, float begin, float end, Box& seen) {
     for (std::size_t i = 0; i < rig.size(); ++i) {
         const RigBone& bone = rig[i];
         if (!bone.bears_vertices) continue;
-        swings[i] = swing_of(bone,
-                             bone.parent == format::no_index
-                                 ? Swing{bone.base->absolute, bone.base->stretch}
-                                 : swings[bone.parent],
-                             begin, end);
+        const Swing& swing = swings[i] = swing_of(
+            bone, bone.parent == format::no_index ? swing_of(*bone.base) : swings[bone.parent],
+            begin, end);
         if (bone.cargo.box.empty()) continue;
-        const Box posed = bone.cargo.box.transformed(swings[i].absolute);
+        const Box posed = bone.cargo.box.transformed(swing.absolute);
         seen.add(posed);
-        box.add(posed.grown(swings[i].shift + swings[i].sway * bone.cargo.radius));
+        box.add(posed.grown(swing.shift + swing.sway * bone.cargo.radius)
+                    .within(swing.anchor, swing.tether + swing.stretch * bone.cargo.radius));
     }
     return box;
 }
 
+/// From `begin` until just before `end`.
+struct Stretch {
+    float begin = 0;
+    float end = 0;
+    Box box;
+    /// How far `box` stuck out of what had been seen.
+    float excess = 0;
+
+    bool operator<(const Stretch& other) const {
+        return std::tie(excess, begin, end) < std::tie(other.excess, other.begin, other.end);
+    }
+};
+
 class BoundsSearch {
 public:
     BoundsSearch(std::span<const RigBone> rig, const Box& known) : rig_(rig), seen_(known) {
-        std::size_t keys = 0;
         for (const RigBone& bone : rig) {
             for (const Curve* curve : bone.curves) {
                 if (curve == nullptr) continue;
-                keys += curve->times.size();
+                key_count_ += curve->times.size();
                 add_jumps(*curve);
             }
         }
         std::ranges::sort(jumps_);
         jumps_.erase(std::ranges::unique(jumps_).begin(), jumps_.end());
-        // Both follow the keys that a bone has, so the work grows no faster than the clip.
-        first_depth_ = static_cast<unsigned>(std::bit_width(keys / rig.size() / 16));
-        last_depth_ = static_cast<unsigned>(std::bit_width(16 * keys / rig.size() + 16));
     }
 
     Box run(float duration) {
         result_ = bound(rig_, duration, duration, seen_);
-        search(0, duration, 0);
+        const std::size_t frames = key_count_ / rig_.size();
+        const std::size_t pieces = frames / 32 + 1;
+        float begin = 0;
+        for (std::size_t piece = 1; piece <= pieces; ++piece) {
+            const float end = duration * (static_cast<float>(piece) / static_cast<float>(pieces));
+            look_at(std::exchange(begin, end), end);
+        }
+        std::size_t halvings = std::clamp<std::size_t>(8192 / rig_.size(), 3, 256) + frames / 16;
+        while (!open_.empty()) {
+            const Stretch stretch = open_.top();
+            open_.pop();
+            if (halvings == 0 || is_settled(stretch.box)) {
+                result_.add(stretch.box);
+            } else {
+                --halvings;
+                halve(stretch);
+            }
+        }
         return result_;
     }
 
@@ -111,28 +154,29 @@ private:
         }
     }
 
-    /// From `begin` until just before `end`.
-    void search(float begin, float end, unsigned depth) {
-        if (depth >= first_depth_) {
-            const Box box = bound(rig_, begin, end, seen_);
-            if (depth == last_depth_ || seen_.grown(slack * seen_.extent()).holds(box)) {
-                result_.add(box);
-                return;
-            }
-        }
+    [[nodiscard]] bool is_settled(const Box& box) const {
+        return box.excess_over(seen_) <= slack * seen_.extent();
+    }
+
+    void look_at(float begin, float end) {
+        const Box box = bound(rig_, begin, end, seen_);
+        open_.push({begin, end, box, box.excess_over(seen_)});
+    }
+
+    void halve(const Stretch& stretch) {
         // No halving shrinks a jump, so it has to fall between two stretches.
-        const auto first = std::ranges::upper_bound(jumps_, begin);
-        const auto last = std::lower_bound(first, jumps_.end(), end);
-        const float middle = first != last ? first[(last - first) / 2] : begin + (end - begin) / 2;
-        search(begin, middle, depth + 1);
-        search(middle, end, depth + 1);
+        const auto first = std::ranges::upper_bound(jumps_, stretch.begin);
+        const auto last = std::lower_bound(first, jumps_.end(), stretch.end);
+        const float middle =
+            first != last ? first[(last - first) / 2] : std::midpoint(stretch.begin, stretch.end);
+        look_at(stretch.begin, middle);
+        look_at(middle, stretch.end);
     }
 
     std::span<const RigBone> rig_;
-
+    std::size_t key_count_ = 0;
     std::vector<float> jumps_;
-    unsigned first_depth_ = 0;
-    unsigned last_depth_ = 0;
+    std::priority_queue<Stretch> open_;
     /// Where the cargo has been found.
     Box seen_;
     /// That, with the margins of the stretches that are settled.

@@ -2,6 +2,7 @@
 
 #include <galley/format/clip_stream.hpp>
 #include <galley/pipeline/content_error.hpp>
+#include <galley/pipeline/parallel.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -46,6 +47,11 @@ public:
     void number(std::uint32_t value, AdaptiveOrder& order) {
         number(value, order.order());
         order.learn(value);
+    }
+
+    void append(const BitWriter& other) {
+        for (const std::uint32_t word : other.words_) bits(word, 32);
+        bits(other.pending_, other.pending_count_);
     }
 
     std::vector<std::byte> finish() && {
@@ -141,9 +147,19 @@ void write_times(BitWriter& out, std::span<const float> times) {
 
 class TrackWriter {
 public:
-    TrackWriter(BitWriter& out, std::span<const float> times) : out_(out), times_(times) {}
+    /// Carries on from the tracks `before`.
+    TrackWriter(BitWriter& out, std::span<const float> times, std::size_t bone_count,
+                std::span<const FittedTrack> before)
+        : out_(out), times_(times), bone_count_(bone_count) {
+        if (!before.empty()) next_id_ = id_of(before.back()) + 1;
+        const auto keyed =
+            std::find_if(before.rbegin(), before.rend(),
+                         [](const FittedTrack& track) { return !track.parts.empty(); });
+        if (keyed != before.rend()) step_code_ = keyed->parts.back().step_code;
+    }
 
     void write(const FittedTrack& track) {
+        out_.number(id_of(track) - std::exchange(next_id_, id_of(track) + 1), 0);
         out_.bits(track.times.empty() ? 1 : 0, 1);
         if (track.times.empty()) return;
         out_.number(track.times.size() - 1, count_order);
@@ -156,6 +172,10 @@ public:
     }
 
 private:
+    [[nodiscard]] std::size_t id_of(const FittedTrack& track) const {
+        return static_cast<std::size_t>(track.property) * bone_count_ + track.target;
+    }
+
     void write_key_times(const FittedTrack& track) {
         gaps_.clear();
         auto place = times_.begin();
@@ -231,6 +251,8 @@ private:
 
     BitWriter& out_;
     std::span<const float> times_;
+    std::size_t bone_count_;
+    std::size_t next_id_ = 0;
     int step_code_ = first_step_code;
     /// From each key of the present track to the one before, in places among the clip's times.
     std::vector<std::uint32_t> gaps_;
@@ -253,18 +275,21 @@ std::vector<std::byte> encode_clip(std::span<const FittedTrack> tracks, std::siz
     }
     const std::vector<float> times = times_of(tracks);
     BitWriter out;
-    for (const std::size_t count : {times.size(), tracks.size() - held, held})
+    for (const std::size_t count : {times.size(), tracks.size() - held, held}) {
         out.number(count, count_order);
+    }
     out.number(floats, total_order);
     write_times(out, times);
 
-    TrackWriter writer(out, times);
-    std::size_t next_id = 0;
-    for (const FittedTrack& track : tracks) {
-        const std::size_t id = static_cast<std::size_t>(track.property) * bone_count + track.target;
-        out.number(id - std::exchange(next_id, id + 1), 0);
-        writer.write(track);
-    }
+    const std::size_t grain = tracks.size() / (keys / 30'000 + 1) + 1;
+    std::vector<BitWriter> pieces(range_count(tracks.size(), grain));
+    parallel_ranges(tracks.size(), grain, [&](std::size_t begin, std::size_t end) {
+        BitWriter piece;
+        TrackWriter writer(piece, times, bone_count, tracks.first(begin));
+        for (std::size_t i = begin; i < end; ++i) writer.write(tracks[i]);
+        pieces[begin / grain] = std::move(piece);
+    });
+    for (const BitWriter& piece : pieces) out.append(piece);
     return std::move(out).finish();
 }
 

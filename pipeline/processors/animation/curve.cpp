@@ -1,5 +1,7 @@
 #include "processors/animation/curve.hpp"
 
+#include "processors/model/for_each.hpp"
+
 #include <galley/format/clip_stream.hpp>
 
 #include <cmath>
@@ -124,7 +126,16 @@ AnimationChannel Curve::to_channel() const {
     return channel;
 }
 
-std::size_t Curve::key_before(float time) const { return format::last_not_after(times, time); }
+std::size_t Curve::key_before(float time) const {
+    if (time < times.front()) return 0;
+    if (time >= times.back()) return times.size() - 1;
+    // Most keys are evenly spaced.
+    const double part = (double{time} - times.front()) / (double{times.back()} - times.front());
+    const auto guess = std::min(
+        static_cast<std::size_t>(part * static_cast<double>(times.size() - 1)), times.size() - 2);
+    return times[guess] <= time && time < times[guess + 1] ? guess
+                                                           : format::last_not_after(times, time);
+}
 
 Hermite Curve::cubic(std::size_t from, std::size_t to) const {
     return {times[from],        times[to] - times[from], values[from],
@@ -188,24 +199,26 @@ float Curve::farthest_from(Value center) const {
 std::vector<Curve> curves_of(const AnimationContent& clip) {
     std::vector<const AnimationChannel*> channels;
     channels.reserve(clip.channels.size());
-    // From the last, which wins where a source keys one property twice.
-    for (auto keys = clip.channels.rbegin(); keys != clip.channels.rend(); ++keys) {
-        if (!keys->times.empty()) channels.push_back(&*keys);
+    for (const AnimationChannel& keys : clip.channels) {
+        if (!keys.times.empty()) channels.push_back(&keys);
     }
     const auto subject = [](const AnimationChannel* keys) {
         const bool is_weight = keys->property == AnimatedProperty::morph_weight;
         return std::tuple(keys->property, keys->node, is_weight ? keys->morph_target : 0);
     };
-    std::ranges::stable_sort(channels, {}, subject);
+    // The last channel wins where a source keys one property twice.
+    std::ranges::sort(channels, {}, [&](const AnimationChannel* keys) {
+        return std::pair(subject(keys), clip.channels.data() - keys);
+    });
     channels.erase(std::ranges::unique(channels, {}, subject).begin(), channels.end());
 
-    std::vector<Curve> curves;
-    curves.reserve(channels.size());
-    for (const AnimationChannel* keys : channels) {
-        Curve curve = Curve::from(*keys);
-        const bool overruns = curve.times.front() < 0 || curve.times.back() > clip.duration;
-        curves.push_back(overruns ? curve.cut(0, clip.duration) : std::move(curve));
-    }
+    std::vector<Curve> curves(channels.size());
+    const auto key_count = [&](std::size_t i) { return channels[i]->times.size(); };
+    for_each_batched(curves.size(), key_count, [&](std::size_t i) {
+        Curve& curve = curves[i] = Curve::from(*channels[i]);
+        if (curve.times.front() < 0 || curve.times.back() > clip.duration)
+            curve = curve.cut(0, clip.duration);
+    });
     return curves;
 }
 

@@ -6,6 +6,8 @@
 
 #include "processors/animation/morph_targets.hpp"
 
+#include <galley/pipeline/parallel.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -43,6 +45,47 @@ float leverage_between_keys(const Curve& curve) {
     return 1 / std::sqrt(std::max(shortest, 1e-6F));
 }
 
+/// Makes the tracks of a clip. One that is never fitted stays at rest.
+class Fitter {
+public:
+    explicit Fitter(std::span<const Curve> curves) : curves_(curves), tracks_(curves.size()) {
+        for (std::size_t i = 0; i < curves.size(); ++i) tracks_[i].property = curves[i].property;
+    }
+
+    /// Both return the error that the track may have.
+    float fit_still(const Curve& curve, Value rest, float tolerance) {
+        return (track_of(curve) = fit_constant(curve, rest, tolerance)).error;
+    }
+    float fit(const Curve& curve, Value rest, float tolerance) {
+        // A long curve uses up nearly all of its tolerance, so nothing need wait for its error.
+        if (curve.times.size() < 1000)
+            return (track_of(curve) = fit_curve(curve, rest, tolerance)).error;
+        put_off_.push_back({&curve, rest, tolerance});
+        return tolerance;
+    }
+
+    std::vector<FittedTrack> finish() && {
+        parallel_for(put_off_.size(), [&](std::size_t i) {
+            const Job& job = put_off_[i];
+            track_of(*job.curve) = fit_curve(*job.curve, job.rest, job.tolerance);
+        });
+        return std::move(tracks_);
+    }
+
+private:
+    struct Job {
+        const Curve* curve;
+        Value rest;
+        float tolerance;
+    };
+
+    FittedTrack& track_of(const Curve& curve) { return tracks_[&curve - curves_.data()]; }
+
+    std::span<const Curve> curves_;
+    std::vector<FittedTrack> tracks_;
+    std::vector<Job> put_off_;
+};
+
 /// A curve's claim on the budget.
 struct Claim {
     Claim() = default;
@@ -61,21 +104,18 @@ struct Claim {
 
     /// Fits the curve to its part of `left`, which it shares with claims that weigh `total`, and
     /// takes itself out of both.
-    FittedTrack settle(float& left, float& total) const {
+    void settle(float& left, float& total, Fitter& fitter) const {
         const float share = left * weight / std::max(total, weight);
-        FittedTrack track{.property = curve->property};
         float spent = from_rest;
         if (from_rest > std::max(share, left * negligible)) {
             const bool is_still = from_first <= std::max(share / 2, left * negligible);
-            const float rounding = std::max(share - from_first, share / 2);
-            track = is_still
-                        ? fit_constant(*curve, rest, std::min(rounding, left - from_first) / lever)
-                        : fit_curve(*curve, rest, share / lever);
-            spent = track.error * lever;
+            const float rounding =
+                std::min(std::max(share - from_first, share / 2), left - from_first);
+            spent = lever * (is_still ? fitter.fit_still(*curve, rest, rounding / lever)
+                                      : fitter.fit(*curve, rest, share / lever));
         }
         left = std::max(left - spent, 0.0F);
         total -= weight;
-        return track;
     }
 
     const Curve* curve = nullptr;
@@ -162,7 +202,7 @@ std::vector<Reach> stake_claims(std::span<const RigBone> rig, float size, float 
 
 /// Fits the weights of one node, and returns what they spend.
 float fit_weights(const SceneContent& scene, const ModelShape& shape, std::span<const Curve> curves,
-                  float budget, std::span<FittedTrack> tracks) {
+                  float budget, Fitter& fitter) {
     std::vector<Claim> claims;
     claims.reserve(curves.size());
     float total = 0;
@@ -173,7 +213,7 @@ float fit_weights(const SceneContent& scene, const ModelShape& shape, std::span<
         total += claims.emplace_back(curve, rest, std::max(reach, shape.size / 100), budget).weight;
     }
     float left = budget;
-    for (std::size_t i = 0; i < claims.size(); ++i) tracks[i] = claims[i].settle(left, total);
+    for (const Claim& claim : claims) claim.settle(left, total, fitter);
     return budget - left;
 }
 
@@ -181,7 +221,7 @@ float fit_weights(const SceneContent& scene, const ModelShape& shape, std::span<
 
 std::vector<FittedTrack> fit_clip(const SceneContent& scene, const ModelShape& shape,
                                   std::span<const Curve> curves, std::span<const RigBone> rig) {
-    std::vector<FittedTrack> tracks(curves.size());
+    Fitter fitter(curves);
     const float allowed = shape.size * clip_error;
     const float budget = std::max(allowed - shape.morph_rounding, allowed / 8);
     float morph_error = 0;
@@ -190,8 +230,7 @@ std::vector<FittedTrack> fit_clip(const SceneContent& scene, const ModelShape& s
         const auto last = std::find_if(
             first, curves.end(), [&](const Curve& curve) { return curve.node != first->node; });
         const float spent =
-            fit_weights(scene, shape, {first, last}, rig.empty() ? budget : budget / 2,
-                        std::span(tracks).subspan(first - curves.begin()));
+            fit_weights(scene, shape, {first, last}, rig.empty() ? budget : budget / 2, fitter);
         morph_error = std::max(morph_error, spent);
         first = last;
     }
@@ -202,11 +241,10 @@ std::vector<FittedTrack> fit_clip(const SceneContent& scene, const ModelShape& s
         reach.left =
             rig[i].parent == format::no_index ? budget - morph_error : reaches[rig[i].parent].left;
         for (const Claim& claim : reach.claims) {
-            if (claim.curve == nullptr) continue;
-            tracks[claim.curve - curves.data()] = claim.settle(reach.left, reach.weight);
+            if (claim.curve != nullptr) claim.settle(reach.left, reach.weight, fitter);
         }
     }
-    return tracks;
+    return std::move(fitter).finish();
 }
 
 }  // namespace galley::pipeline::animation

@@ -1,8 +1,7 @@
 #include "processors/animation/model_shape.hpp"
 
 #include "processors/animation/morph_targets.hpp"
-
-#include <galley/pipeline/parallel.hpp>
+#include "processors/model/for_each.hpp"
 
 #include <array>
 #include <cmath>
@@ -220,7 +219,10 @@ Box measure_meshes(const SceneContent& scene, const Extremes& extremes,
         }
     }
     std::vector<std::vector<float>> deltas(showings.size());
-    parallel_for(showings.size(), [&](std::size_t i) {
+    const auto position_count = [&](std::size_t i) {
+        return scene[*showings[i].node->mesh].positions.size();
+    };
+    for_each_batched(showings.size(), position_count, [&](std::size_t i) {
         const MeshId mesh = *showings[i].node->mesh;
         measure(showings[i], scene, extremes.weights[index_of(mesh)], absolute);
         deltas[i] = longest_deltas(scene[mesh]);
@@ -272,9 +274,7 @@ void Cargo::add(const Cargo& child, const Transform& transform) {
     radius = std::max(radius, length(offset) + reach);
     if (child.box.empty()) return;
     // A box swells each time that it is turned, which the ball around the child puts a stop to.
-    const Box turned = child.box.transformed(Affine{} * parts);
-    const Box ball = Box{offset, offset}.grown(reach * 1.0001F);
-    box.add({most(turned.min, ball.min), least(turned.max, ball.max)});
+    box.add(child.box.transformed(Affine{} * parts).within(offset, reach));
 }
 
 ModelShape measure_shape(const SceneContent& scene, std::span<const std::vector<Curve>> clips) {

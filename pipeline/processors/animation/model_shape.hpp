@@ -40,8 +40,15 @@ struct Box {
     [[nodiscard]] bool empty() const { return min[0] > max[0]; }
     /// The longest side; 0 if empty.
     [[nodiscard]] float extent() const { return largest(max - min); }
-    [[nodiscard]] bool holds(const Box& other) const {
-        return largest(most(min - other.min, other.max - max)) <= 0;
+    /// How far it sticks out of `other`; 0 if it does not.
+    [[nodiscard]] float excess_over(const Box& other) const {
+        return largest(most(most(Lanes{}, other.min - min), max - other.max));
+    }
+    /// Cut down for contents that also lie in a ball.
+    [[nodiscard]] Box within(Lanes center, float radius) const {
+        const Lanes point = center * Lanes{1, 1, 1, 0};
+        const Box ball = Box{point, point}.grown(radius * 1.0001F);
+        return {most(min, ball.min), least(max, ball.max)};
     }
     [[nodiscard]] Box grown(float margin) const {
         const Lanes margins{margin, margin, margin, 0};

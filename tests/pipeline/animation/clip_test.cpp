@@ -220,6 +220,10 @@ TEST_CASE("a small model that travels for ten minutes keeps its precision") {
     std::vector<float> times = moments(600, 18000);
     std::vector<float> values;
     for (const float time : times) values.insert(values.end(), {time, std::sin(5 * time), 0});
+    std::vector<float> degrees(times.size());
+    std::ranges::transform(times, degrees.begin(),
+                           [](float time) { return 90 * std::sin(9 * time); });
+    turn(scene, 0, times, degrees);
     animate(scene, 0, translation, std::move(times), std::move(values));
     CHECK(error_at(scene, CookedModel(scene), 0, moments(600, 1777)) <= bound);
 }
@@ -243,6 +247,13 @@ TEST_CASE("keys and tracks that add nothing are dropped") {
           std::vector<float>{0, 5, 10});
     CHECK(clip.tracks[1].times.size() == 1);
     CHECK(cooked.clip_bytes() < 50);
+}
+
+TEST_CASE("of two channels for one property, the last counts") {
+    SceneContent scene = triangle_scene();
+    animate(scene, 0, translation, {0}, {1, 0, 0});
+    animate(scene, 0, translation, {0}, {2, 0, 0});
+    CHECK_THAT(x_at(CookedModel(scene), 0), WithinAbs(2, bound));
 }
 
 TEST_CASE("time is clamped to the clip, and keys outside it have no say") {
@@ -378,7 +389,7 @@ TEST_CASE("a character with absurd numbers is refused or loads") {
         try {
             loaded += CookedModel(scene).animation().clips().size() == 2 ? 1 : 0;
         } catch (const ContentError& error) {
-            UNSCOPED_INFO(error.what());
+            CHECK_FALSE(std::string_view(error.what()).empty());
         }
     }
     CHECK(loaded > 150);

@@ -43,7 +43,7 @@ constexpr unsigned width_after(unsigned zeros, unsigned order) noexcept {
     return order + std::max(zeros, 2U) - 2;
 }
 constexpr std::uint64_t least_after(unsigned zeros, unsigned order) noexcept {
-    return (zeros < 2 ? zeros : 1 + (std::uint64_t{1} << (zeros - 2))) << order;
+    return (std::min(zeros, 1U) + ((std::uint64_t{1} << zeros) >> 2U)) << order;
 }
 
 /// The orders of a stream's fields.
@@ -85,8 +85,8 @@ public:
     }
 
     constexpr void learn(std::int32_t value, std::uint32_t gap) noexcept {
-        const std::int64_t rise = (value - last_) * 16;
-        const std::int64_t slope = gap > 1 ? rise / gap : rise * gap;
+        // The division does not have to wait for the value.
+        const std::int64_t slope = ((value - last_) * ((1U << 20U) / std::max(gap, 1U))) >> 16;
         bend_ = reach_ == 0 ? 0 : slope - slope_;
         slope_ = slope;
         last_ = value;
@@ -108,7 +108,7 @@ public:
     explicit constexpr AdaptiveOrder(unsigned first) noexcept : mean_(std::uint64_t{8} << first) {}
 
     [[nodiscard]] constexpr unsigned order() const noexcept {
-        return static_cast<unsigned>(std::bit_width(mean_ >> 4U));
+        return static_cast<unsigned>(std::bit_width(mean_ | 8U)) - 4;
     }
     constexpr void learn(std::uint32_t number) noexcept {
         mean_ = (mean_ + std::uint64_t{number} * 8) / 2;
@@ -128,9 +128,9 @@ constexpr std::uint32_t frame_time_bits(std::uint32_t frame, std::uint32_t rate)
     return std::bit_cast<std::uint32_t>(static_cast<float>(static_cast<double>(frame) / rate));
 }
 
-/// Steps come four to an octave, and each fourth is a power of two.
+/// Steps come four to an octave, and each fourth is a power of two. No key can overflow a float.
 inline constexpr int min_step_code = -480;
-inline constexpr int max_step_code = 480;
+inline constexpr int max_step_code = 240;
 inline constexpr int first_step_code = -48;
 
 constexpr float step_of(int code) noexcept {
