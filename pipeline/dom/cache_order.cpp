@@ -3,6 +3,8 @@
 #include <galley/pipeline/mesh_helpers.hpp>
 #include <galley/pipeline/parallel.hpp>
 
+#include "dom/corners.hpp"
+
 #include <meshoptimizer.h>
 #include <glm/common.hpp>
 
@@ -215,9 +217,10 @@ Array<std::uint32_t> order_by_region(const MeshContent& mesh, GeometryContent& g
 }  // namespace
 
 void optimize_for_cache(const MeshContent& mesh, GeometryContent& geometry) {
-    geometry.vertices.gather(geometry.indices.size() / 3 > region_triangles
-                                 ? order_by_region(mesh, geometry)
-                                 : order_whole(geometry));
+    const bool is_slow_whole = geometry.indices.size() / 3 > region_triangles ||
+                               has_hub(geometry.indices, geometry.vertices.size());
+    geometry.vertices.gather(is_slow_whole ? order_by_region(mesh, geometry)
+                                           : order_whole(geometry));
 }
 
 }  // namespace galley::pipeline

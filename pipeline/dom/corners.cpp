@@ -16,6 +16,15 @@ CornersByPoint::CornersByPoint(std::span<const std::uint32_t> points, std::size_
     }
 }
 
+bool has_hub(std::span<const std::uint32_t> indices, std::size_t vertex_count) {
+    constexpr std::uint16_t most_uses = 1000;
+    Array<std::uint16_t> uses(vertex_count, 0);
+    for (const std::uint32_t vertex : indices) {
+        if (++uses[vertex] > most_uses) return true;
+    }
+    return false;
+}
+
 void set_corner_values(GeometryContent& geometry, std::string_view name,
                        std::span<const std::byte> values) {
     constexpr std::uint32_t none = 0xffffffff;

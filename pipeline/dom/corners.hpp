@@ -31,6 +31,10 @@ private:
     Array<std::uint32_t> corners_;
 };
 
+/// Whether over a thousand triangles share a vertex. meshoptimizer's adaptive steps take time in
+/// the square of that number.
+bool has_hub(std::span<const std::uint32_t> indices, std::size_t vertex_count);
+
 /// Stores one value for each corner in the existing channel `name`. A vertex whose corners
 /// disagree is split.
 void set_corner_values(GeometryContent& geometry, std::string_view name,

@@ -1,8 +1,10 @@
 // The MikkTSpace convention: corners share a tangent where they have one position, normal and UV,
 // and their faces are joined by edges and mirror the image alike. It is the sum of those faces'
 // U directions, each laid into the normal's plane and weighted by the face's angle in that plane.
+// A quad counts as split along its shorter diagonal in the image, however it is drawn.
 #include <galley/pipeline/mesh_helpers.hpp>
 #include <galley/pipeline/parallel.hpp>
+#include <galley/pipeline/triangulate.hpp>
 
 #include "dom/corners.hpp"
 #include "dom/directions.hpp"
@@ -25,6 +27,32 @@ struct Face {
     float sign;
 };
 
+/// The first corners of a quad's triangles, which are drawn as (a, b, c) and (a, c, d).
+struct Quad {
+    std::uint32_t abc;
+    std::uint32_t acd;
+    /// They count as (a, b, d) and (b, c, d).
+    bool is_turned = false;
+};
+
+std::vector<Quad> find_quads(const GeometryContent& geometry) {
+    const auto marks = geometry.vertices.get<std::uint32_t>(channel::in_quad);
+    const IndexCollection& indices = geometry.indices;
+    std::vector<Quad> quads;
+    for (std::uint32_t first = 0; !marks.empty() && first + 6 <= indices.size(); first += 3) {
+        const std::span six(&indices[first], 6);
+        // Swapping the winding swaps the triangles' parts.
+        const bool is_in_order = six[2] == six[4];
+        if (six[0] != six[3] || (!is_in_order && six[1] != six[5]) ||
+            std::ranges::any_of(six, [&](std::uint32_t vertex) { return marks[vertex] == 0; })) {
+            continue;
+        }
+        quads.push_back(is_in_order ? Quad{first, first + 3} : Quad{first + 3, first});
+        first += 3;
+    }
+    return quads;
+}
+
 struct Surface {
     std::span<const glm::vec3> positions;
     const VertexContent& vertices;
@@ -38,14 +66,42 @@ struct Surface {
         return positions[vertices.position_indices[points[corner]]];
     }
 
+    [[nodiscard]] glm::dvec2 uv_step(std::uint32_t from, std::uint32_t to) const {
+        return uvs.empty() ? glm::vec2(0) : uvs[points[to]] - uvs[points[from]];
+    }
+
+    /// Doubled. V runs down the image here, and up it in the convention.
+    [[nodiscard]] double uv_area(std::uint32_t first) const {
+        const glm::dvec2 to_second = uv_step(first, first + 1);
+        const glm::dvec2 to_third = uv_step(first, first + 2);
+        return to_second.y * to_third.x - to_second.x * to_third.y;
+    }
+
+    void choose_diagonal(Quad& quad) {
+        const auto lengths = [&](std::uint32_t from, std::uint32_t to) {
+            return std::pair<float, float>(glm::length(uv_step(from, to)),
+                                           glm::distance(position(from), position(to)));
+        };
+        quad.is_turned = lengths(quad.abc + 1, quad.acd + 2) < lengths(quad.abc, quad.abc + 2);
+        if (!quad.is_turned) return;
+        points[quad.abc + 2] = points[quad.acd + 2];
+        points[quad.acd] = points[quad.abc + 1];
+    }
+
+    /// A quad that folds over in the image is mirrored or not as its larger half is.
+    void match_halves(const Quad& quad) {
+        float& first = faces[quad.abc / 3].sign;
+        float& second = faces[quad.acd / 3].sign;
+        if (first * second >= 0) return;
+        first = second =
+            std::abs(uv_area(quad.abc)) >= std::abs(uv_area(quad.acd)) ? first : second;
+    }
+
     [[nodiscard]] Face measure(std::uint32_t first) const {
-        if (uvs.empty()) return {glm::vec3(0), 0};
-        const glm::dvec2 to_second = uvs[points[first + 1]] - uvs[points[first]];
-        const glm::dvec2 to_third = uvs[points[first + 2]] - uvs[points[first]];
-        // V runs down the image here, and up it in the convention.
-        const double area = to_second.y * to_third.x - to_second.x * to_third.y;
-        const glm::dvec3 along_u = (position(first + 2) - position(first)) * to_second.y -
-                                   (position(first + 1) - position(first)) * to_third.y;
+        const double area = uv_area(first);
+        const glm::dvec3 along_u =
+            (position(first + 2) - position(first)) * uv_step(first, first + 1).y -
+            (position(first + 1) - position(first)) * uv_step(first, first + 2).y;
         const glm::vec3 direction = unit_or_zero(along_u * area);
         return {direction, !has_direction(direction) ? 0.0F : area > 0 ? 1.0F : -1.0F};
     }
@@ -125,12 +181,15 @@ Array<glm::vec4> corner_tangents(const MeshContent& mesh, const GeometryContent&
     Surface surface{mesh.positions, vertices, vertices.get<glm::vec3>(channel::normal),
                     vertices.get<glm::vec2>(uv), geometry.indices};
     remap(surface.points, first_alike(vertices, identity));
+    std::vector<Quad> quads = find_quads(geometry);
+    for (Quad& quad : quads) surface.choose_diagonal(quad);
     surface.faces.resize(surface.points.size() / 3);
     parallel_ranges(surface.faces.size(), grain, [&](std::size_t begin, std::size_t end) {
         for (std::size_t face = begin; face < end; ++face) {
             surface.faces[face] = surface.measure(3 * face);
         }
     });
+    for (const Quad& quad : quads) surface.match_halves(quad);
 
     const CornersByPoint corners(surface.points, vertices.size());
     Array<glm::vec4> tangents(surface.points.size());
@@ -138,6 +197,11 @@ Array<glm::vec4> corner_tangents(const MeshContent& mesh, const GeometryContent&
         Fans fans(surface);
         for (std::size_t point = begin; point < end; ++point) fans.solve(corners[point], tangents);
     });
+    for (const Quad& quad : quads) {
+        if (!quad.is_turned) continue;
+        tangents[quad.abc + 2] = tangents[quad.acd + 1];
+        tangents[quad.acd] = tangents[quad.abc];
+    }
     return tangents;
 }
 

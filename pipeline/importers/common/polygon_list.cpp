@@ -3,15 +3,32 @@
 #include <galley/pipeline/parallel.hpp>
 #include <galley/pipeline/triangulate.hpp>
 
+#include <algorithm>
 #include <vector>
 
 namespace galley::pipeline {
 
-IndexCollection triangulate_polygons(std::span<const glm::vec3> positions,
-                                     const VertexContent& vertices,
+namespace {
+
+void mark_quads(VertexContent& vertices, std::span<const std::uint32_t> sizes,
+                std::span<const std::uint32_t> corners) {
+    if (vertices.find(channel::uv(0)) == nullptr || std::ranges::find(sizes, 4U) == sizes.end())
+        return;
+    const auto marks = vertices.add<std::uint32_t>(channel::in_quad);
+    std::ranges::fill(marks, 0);
+    for (const std::uint32_t size : sizes) {
+        for (std::size_t i = 0; size == 4 && i < 4; ++i) marks[corners[i]] = 1;
+        corners = corners.subspan(size);
+    }
+}
+
+}  // namespace
+
+IndexCollection triangulate_polygons(std::span<const glm::vec3> positions, VertexContent& vertices,
                                      std::span<const std::uint32_t> sizes,
                                      IndexCollection corners) {
     if (corners.size() == 3 * sizes.size()) return corners;
+    mark_quads(vertices, sizes, corners);
 
     constexpr std::size_t grain = 16384;
     std::vector<std::size_t> first_corners(range_count(sizes.size(), grain) + 1);

@@ -116,6 +116,15 @@ public:
         }
     }
 
+    void mark_quads(const Group& group) {
+        if (mesh_.uv_sets.empty() || group.vertex_count == 3 * group.polygons.size()) return;
+        const auto marks = geometry_.vertices.add<std::uint32_t>(channel::in_quad);
+        for (std::size_t i = 0; i < group.polygons.size(); ++i) {
+            const std::uint32_t count = mesh_.polygons.corner_count(group.polygons[i]);
+            std::fill_n(&marks[group.first_vertices[i]], count, count == 4 ? 1 : 0);
+        }
+    }
+
     void add_colors(bool are_srgb) {
         for (std::size_t set = 0; set < mesh_.color_sets.size(); ++set) {
             add_channel(channel::color(set), [&](std::uint32_t corner) {
@@ -223,6 +232,7 @@ ConvertedMesh convert_mesh(const MeshRecipe& recipe) {
         GeometryBuilder builder(mesh, placement, group);
         builder.add_normals();
         builder.add_uvs();
+        builder.mark_quads(group);
         builder.add_colors(recipe.has_srgb_colors);
         builder.add_weights(weights);
         if (!content.morph_targets.empty()) builder.add_morph_rows();

@@ -1,5 +1,7 @@
 #include "processors/effect/glslang_compiler.hpp"
 
+#include "processors/effect/source_checks.hpp"
+
 // Declares the HLSL half of the interface, which the library has either way.
 #define ENABLE_HLSL
 #include <fmt/core.h>
@@ -209,8 +211,8 @@ CompiledShader compile_shader(const ShaderContent& shader, const Defines& define
     const bool is_hlsl = shader.language == ShaderLanguage::hlsl;
     const std::string preamble = preamble_of(shader.language, defines);
     Unit input(shader.stage, source->text, source->name.c_str());
-    glslang::TShader& unit =
-        input.for_vulkan(is_hlsl ? glslang::EShSourceHlsl : glslang::EShSourceGlsl);
+    const glslang::EShSource language = is_hlsl ? glslang::EShSourceHlsl : glslang::EShSourceGlsl;
+    glslang::TShader& unit = input.for_vulkan(language);
     unit.setPreamble(preamble.c_str());
     unit.setEntryPoint("main");
     unit.setSourceEntryPoint(shader.entry.c_str());
@@ -225,6 +227,15 @@ CompiledShader compile_shader(const ShaderContent& shader, const Defines& define
 
     const auto rules = static_cast<EShMessages>(
         vulkan_rules | (is_hlsl ? EShMsgReadHlsl | EShMsgHlslLegalization : 0));
+    // A fault is left for `parse` to report.
+    Unit trial(shader.stage, source->text, source->name.c_str());
+    trial.for_vulkan(language).setPreamble(preamble.c_str());
+    Includer trial_includer(sources, *source, shader.language);
+    std::string expanded;
+    trial.shader().preprocess(GetDefaultResources(), source_version, ECoreProfile, !is_hlsl, false,
+                              rules, &expanded, trial_includer);
+    check_expanded_size(expanded, *source);
+
     Includer includer(sources, *source, shader.language);
     // Any #version is read as the newest, since the language of the output does not depend on it.
     if (!unit.parse(GetDefaultResources(), source_version, ECoreProfile, !is_hlsl, false, rules,

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 namespace galley::pipeline {
 
@@ -10,6 +11,7 @@ namespace {
 
 constexpr int max_nesting = 100;
 constexpr int max_operators = 1000;
+constexpr int max_tokens = 100'000;
 
 /// The text with its comments, and its directives if asked, turned to spaces.
 std::string bare_code(std::string text, bool blank_directives) {
@@ -58,6 +60,22 @@ void check_complexity(const ShaderSource& source) {
         if (operators > max_operators) {
             fail_at(source, at,
                     fmt::format("an expression has more than {} operators", max_operators));
+        }
+    }
+}
+
+void check_expanded_size(std::string_view preprocessed, const ShaderSource& source) {
+    int tokens = 0;
+    bool in_word = false;
+    for (const char c : preprocessed) {
+        const bool is_word = std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+        if (is_word ? !in_word : !is_one_of(c, " \t\r\n.")) ++tokens;
+        in_word = is_word;
+        if (tokens > max_tokens) {
+            throw ContentError(
+                {source.name},
+                fmt::format("with its includes and macros, the shader has over {} tokens",
+                            max_tokens));
         }
     }
 }

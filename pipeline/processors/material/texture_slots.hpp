@@ -30,7 +30,7 @@ inline constexpr std::array<StockSlot, 10> stock_slots{{
     {slot::normal, TextureUsage::normal, flat_normal},
     {slot::occlusion, TextureUsage::data, white},
     {slot::emissive, TextureUsage::color, {0, 0, 0}},
-    {slot::specular, TextureUsage::color, white},
+    {slot::specular, TextureUsage::color, {0, 0, 0}},
     {slot::opacity, TextureUsage::data, white},
     {slot::height, TextureUsage::data, {128, 128, 128}},
     {slot::roughness, TextureUsage::data, white},

@@ -3,12 +3,14 @@
 #include <galley/pipeline/limits.hpp>
 #include <galley/pipeline/mesh_helpers.hpp>
 
+#include "processors/model/bounds.hpp"
 #include "processors/model/scene_cleanup.hpp"
 #include "processors/model/vertex_plan.hpp"
 
 #include <fmt/core.h>
 
 #include <cstring>
+#include <limits>
 #include <map>
 #include <set>
 
@@ -46,9 +48,11 @@ void append(GeometryContent& whole, const GeometryContent& piece, std::uint32_t 
 struct MergedMesh {
     MeshContent mesh;
     std::map<MaterialId, std::size_t> geometry_by_material;
+    double least_extent = std::numeric_limits<double>::infinity();
 
     void add(MeshContent piece, const glm::dmat4& transform) {
         transform_mesh(piece, transform);
+        least_extent = std::min(least_extent, box_of(piece.positions).largest_extent());
         const auto first_position = static_cast<std::uint32_t>(mesh.positions.size());
         mesh.positions.insert(mesh.positions.end(), piece.positions.begin(), piece.positions.end());
         for (const GeometryContent& geometry : piece.geometries) {
@@ -166,14 +170,23 @@ void remove_idle_nodes(SceneContent& scene, std::vector<bool> stays) {
 
 }  // namespace
 
-void flatten_scene(SceneContent& scene, std::span<const std::string> keep_nodes,
-                   BuildContext& context) {
+std::vector<double> flatten_scene(SceneContent& scene, std::span<const std::string> keep_nodes,
+                                  BuildContext& context) {
     check_size(scene);
     const std::vector<bool> movable = movable_nodes(scene, keep_nodes, context);
-    for (auto& [anchor, merged] : bake_meshes(scene, movable))
+    std::vector<double> extents(scene.meshes.size(), std::numeric_limits<double>::infinity());
+    for (auto& [anchor, merged] : bake_meshes(scene, movable)) {
         attach(scene, anchor, std::move(merged.mesh));
+        extents.push_back(merged.least_extent);
+    }
     remove_idle_nodes(scene, movable);
-    remove_unused_meshes(scene);
+
+    const std::vector<std::optional<MeshId>> moved = remove_unused_meshes(scene);
+    std::vector<double> kept(scene.meshes.size());
+    for (std::size_t mesh = 0; mesh < moved.size(); ++mesh) {
+        if (moved[mesh]) kept[index_of(*moved[mesh])] = extents[mesh];
+    }
+    return kept;
 }
 
 }  // namespace galley::pipeline

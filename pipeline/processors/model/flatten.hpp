@@ -5,6 +5,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 namespace galley::pipeline {
 
@@ -12,7 +13,8 @@ namespace galley::pipeline {
 /// removes the nodes that are then of no use. A node can move if a clip or a skin names it, or
 /// `keep_nodes` does. Nodes with opaque data or a deformed mesh stay too, as do the ancestors of
 /// all these. Every geometry must have its normals and a material.
-void flatten_scene(SceneContent& scene, std::span<const std::string> keep_nodes,
-                   BuildContext& context);
+/// Returns for each mesh the extent of the smallest one that went into it; infinity if none did.
+std::vector<double> flatten_scene(SceneContent& scene, std::span<const std::string> keep_nodes,
+                                  BuildContext& context);
 
 }  // namespace galley::pipeline

@@ -28,8 +28,10 @@ public:
             if (smoothed.indices.size() < level.indices.size()) level = std::move(smoothed);
         }
         if (level.indices.empty() || level.indices.size() == indices.size()) return {indices, 0};
-        meshopt_optimizeVertexCache(level.indices.data(), level.indices.data(),
-                                    level.indices.size(), points_.size());
+        if (!has_hub(level.indices, points_.size())) {
+            meshopt_optimizeVertexCache(level.indices.data(), level.indices.data(),
+                                        level.indices.size(), points_.size());
+        }
         return level;
     }
 

@@ -2,6 +2,8 @@
 
 #include <galley/pipeline/parallel.hpp>
 
+#include "dom/corners.hpp"
+
 #include <meshoptimizer.h>
 
 #include <array>
@@ -18,10 +20,14 @@ MeshletsContent build_meshlets(const IndexCollection& indices, std::span<const g
     Array<meshopt_Meshlet> built(most);
     Array<std::uint32_t> vertices(most * max_meshlet_vertices);
     Array<std::uint8_t> corners(most * max_meshlet_triangles * 3);
-    built.resize(meshopt_buildMeshlets(built.data(), vertices.data(), corners.data(),
-                                       indices.data(), indices.size(), &points[0].x, points.size(),
-                                       sizeof(glm::vec3), max_meshlet_vertices,
-                                       max_meshlet_triangles, cone_weight));
+    built.resize(has_hub(indices, points.size())
+                     ? meshopt_buildMeshletsScan(built.data(), vertices.data(), corners.data(),
+                                                 indices.data(), indices.size(), points.size(),
+                                                 max_meshlet_vertices, max_meshlet_triangles)
+                     : meshopt_buildMeshlets(built.data(), vertices.data(), corners.data(),
+                                             indices.data(), indices.size(), &points[0].x,
+                                             points.size(), sizeof(glm::vec3), max_meshlet_vertices,
+                                             max_meshlet_triangles, cone_weight));
 
     // Copied out, since versions of meshoptimizer differ in how they pad.
     MeshletsContent content;

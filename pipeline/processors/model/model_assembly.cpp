@@ -103,7 +103,9 @@ void add_triangles(const MeshContent& mesh, GeometryContent& geometry,
 void assemble_model(SceneContent scene, const VertexPlans& plans, const ModelSettings& settings,
                     ModelContent& model) {
     lay_out_parts(scene, plans, model);
-    const bool is_one_part = plans.size() == 1 && plans[0].size() == 1;
+    // Instances of one part can meet along their edges too, as tiles do.
+    const auto has_mesh = [](const NodeContent& node) { return node.mesh.has_value(); };
+    const bool is_alone = std::ranges::count_if(scene.nodes, has_mesh) == 1 && plans[0].size() == 1;
     for_each_mesh(scene, [&](std::size_t m) {
         MeshContent& mesh = scene.meshes[m];
         model.meshes[m].bounds = bounds_of(mesh.positions);
@@ -114,7 +116,7 @@ void assemble_model(SceneContent scene, const VertexPlans& plans, const ModelSet
                 std::span(model.vertex_buffers).subspan(part.vertex_buffer, part.stream_count),
                 part.base_vertex);
             add_triangles(mesh, mesh.geometries[g], settings,
-                          is_one_part ? Borders::free : Borders::locked, part);
+                          is_alone ? Borders::free : Borders::locked, part);
         });
         mesh = {};
     });

@@ -1,6 +1,7 @@
 #include <galley/pipeline/model_processor.hpp>
 
 #include <galley/pipeline/mesh_helpers.hpp>
+#include <galley/pipeline/triangulate.hpp>
 
 #include "processors/model/fixed_layout.hpp"
 #include "processors/model/flatten.hpp"
@@ -62,6 +63,7 @@ void settle_tangents(const MeshContent& mesh, GeometryContent& geometry,
     } else {
         geometry.vertices.remove(channel::tangent);
     }
+    geometry.vertices.remove(channel::in_quad);
 }
 
 void optimize_mesh(MeshContent& mesh, Materials materials, const ModelSettings& settings) {
@@ -102,10 +104,11 @@ std::vector<bool> distorted_meshes(const SceneContent& scene,
 
 /// Rounds the meshes' values to those that will be stored, and says how each part stores them.
 VertexPlans quantize_meshes(SceneContent& scene, std::span<const glm::dmat4> absolute,
-                            Materials materials, const ModelSettings& settings,
-                            BuildContext& context) {
+                            std::span<const double> piece_extents, Materials materials,
+                            const ModelSettings& settings, BuildContext& context) {
     const VertexLayout layout = settings.vertex_layout;
-    const std::vector<PositionTolerance> tolerances = position_tolerances(scene);
+    std::vector<PositionTolerance> tolerances = position_tolerances(scene);
+    for (std::size_t m = 0; m < piece_extents.size(); ++m) tolerances[m].piece = piece_extents[m];
     const bool on_grids = layout.empty() ? settings.quantize : has_grid_positions(layout);
     const std::vector<format::Grid> grids = on_grids
                                                 ? snap_positions(scene, absolute, tolerances)
@@ -171,13 +174,15 @@ ModelContent ModelProcessor::process(SceneContent scene, const Settings& setting
                                 [&](std::size_t mesh, std::vector<std::string>& warnings) {
                                     prepare_surface(scene.meshes[mesh], settings, warnings);
                                 });
-    if (settings.flatten) flatten_scene(scene, settings.keep_nodes, context);
+    std::vector<double> piece_extents;
+    if (settings.flatten) piece_extents = flatten_scene(scene, settings.keep_nodes, context);
     for_each_mesh(scene, [&](std::size_t mesh) {
         optimize_mesh(scene.meshes[mesh], model.materials, settings);
     });
 
     const std::vector<glm::dmat4> absolute = absolute_transforms(scene);
-    const VertexPlans plans = quantize_meshes(scene, absolute, model.materials, settings, context);
+    const VertexPlans plans =
+        quantize_meshes(scene, absolute, piece_extents, model.materials, settings, context);
     check_effect_inputs(scene, plans, model.materials);
     model.animation = process_animation(scene, settings.animation, context);
     assemble_model(std::move(scene), plans, settings, model);

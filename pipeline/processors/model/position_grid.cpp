@@ -165,31 +165,55 @@ private:
                 static_cast<std::uint32_t>(index - instance->first_placed)};
     }
 
-    [[nodiscard]] std::vector<Meeting> find_meetings() const {
-        if (instances_.size() < 2) return {};
+    /// Each placed point's cell, and then a second cell for each of `near_walls`: floats' rounding
+    /// may put the other side of a meeting just across a cell's wall.
+    [[nodiscard]] Array<glm::ivec3> list_cells(std::vector<Placed>& near_walls) const {
+        constexpr double margin = 1.0 / 16;
         Array<glm::ivec3> cells(placed_count_);
+        std::vector<std::vector<std::pair<Placed, glm::ivec3>>> seconds(
+            range_count(placed_count_, grain));
         parallel_ranges(placed_count_, grain, [&](std::size_t begin, std::size_t end) {
             Placed point = placed_at(begin);
             for (std::size_t i = begin; i < end; ++i, ++point.position) {
                 if (point.position == scene_.meshes[mesh_of(point)].positions.size()) {
                     point = {point.instance + 1, 0};
                 }
-                cells[i] = rounded(world(point, 0) * (1 / cell_));
+                const glm::dvec3 at = world(point, 0) * (1 / cell_);
+                cells[i] = rounded(at);
+                const glm::ivec3 second = rounded(at + margin);
+                if (second != cells[i]) seconds[begin / grain].emplace_back(point, second);
             }
         });
+        for (const auto& range : seconds) {
+            for (const auto& [point, cell] : range) {
+                near_walls.push_back(point);
+                cells.push_back(cell);
+            }
+        }
+        return cells;
+    }
+
+    [[nodiscard]] std::vector<Meeting> find_meetings() const {
+        if (instances_.size() < 2) return {};
+        std::vector<Placed> near_walls;
+        const Array<glm::ivec3> cells = list_cells(near_walls);
         const auto first =
             first_with_same_key(cells.size(), [&](std::size_t i) { return cells[i]; });
         if (!first) return {};
 
-        std::vector<Meeting> meetings;
-        std::vector<bool> is_shared(placed_count_);
-        // Backwards, so that a cell's later meshes are seen before its first mesh's own points.
-        for (std::size_t i = placed_count_; i-- > 0;) {
+        const auto point_at = [&](std::size_t i) {
+            return i < placed_count_ ? placed_at(i) : near_walls[i - placed_count_];
+        };
+        std::vector<bool> is_shared(cells.size());
+        for (std::size_t i = 0; i < cells.size(); ++i) {
             const std::uint32_t other = (*first)[i];
-            if (other == i) continue;
-            const Meeting meeting{placed_at(other), placed_at(i)};
-            if (meeting[0].instance != meeting[1].instance) is_shared[other] = true;
-            if (is_shared[other]) meetings.push_back(meeting);
+            if (other != i && point_at(other).instance != point_at(i).instance)
+                is_shared[other] = true;
+        }
+        std::vector<Meeting> meetings;
+        for (std::size_t i = 0; i < cells.size(); ++i) {
+            const std::uint32_t other = (*first)[i];
+            if (other != i && is_shared[other]) meetings.push_back({point_at(other), point_at(i)});
         }
         return meetings;
     }

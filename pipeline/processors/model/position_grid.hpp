@@ -17,8 +17,12 @@ struct PositionTolerance {
     Box box;
     /// A millimetre, at the largest scale at which a node or a joint ever shows the mesh.
     double world = std::numeric_limits<double>::infinity();
+    /// The extent of the smallest mesh that was merged into this one, whose precision it keeps.
+    double piece = std::numeric_limits<double>::infinity();
 
-    [[nodiscard]] double least() const { return std::min(box.largest_extent() / 16384, world); }
+    [[nodiscard]] double least() const {
+        return std::min(std::min(box.largest_extent(), piece) / 16384, world);
+    }
 };
 
 std::vector<PositionTolerance> position_tolerances(const SceneContent& scene);

@@ -8,16 +8,31 @@ namespace galley::pipeline {
 
 namespace {
 
-/// Of the values in which materials most often differ.
+std::uint64_t hash_of(const OpaqueValue& value) {
+    if (const auto* text = std::get_if<std::string>(&value)) return std::hash<std::string>{}(*text);
+    if (const auto* json = std::get_if<JsonText>(&value))
+        return std::hash<std::string>{}(json->text);
+    if (const auto* number = std::get_if<double>(&value)) return std::hash<double>{}(*number);
+    if (const auto* flag = std::get_if<bool>(&value)) return *flag ? 1 : 0;
+    const auto& numbers = std::get<std::vector<double>>(value);
+    return hash_words(0, numbers.data(), numbers.size() * sizeof(double));
+}
+
+/// Covers each value that can differ in thousands of ways, or merging would compare every pair.
 std::uint64_t hash_of(const ModelMaterialContent& cooked) {
-    const auto* basic = std::get_if<BasicMaterialContent>(&cooked.material.shading);
-    const glm::vec3 color =
-        basic != nullptr
-            ? basic->diffuse
-            : glm::vec3(std::get<PbrMaterialContent>(cooked.material.shading).base_color);
+    const MaterialContent& material = cooked.material;
     std::uint64_t hash = 0;
-    for (const auto& [slot, asset] : cooked.texture_assets) hash += std::hash<std::string>{}(asset);
-    return hash_words(hash, &color, sizeof color);
+    const auto add = [&](const auto& value) { hash = hash_words(hash, &value, sizeof value); };
+    std::visit(add, material.shading);
+    add(material.alpha_cutoff);
+    add(material.normal_scale);
+    for (const auto& [slot, texture] : material.textures) add(texture.transform);
+    for (const auto& [slot, asset] : cooked.texture_assets) add(std::hash<std::string>{}(asset));
+    for (const auto& [key, value] : material.opaque_data) {
+        add(std::hash<std::string>{}(key));
+        add(hash_of(value));
+    }
+    return hash;
 }
 
 /// Returns where each material went.
@@ -41,7 +56,7 @@ std::vector<MaterialId> merge_alike(std::vector<ModelMaterialContent>& materials
 
 }  // namespace
 
-void remove_unused_meshes(SceneContent& scene) {
+std::vector<std::optional<MeshId>> remove_unused_meshes(SceneContent& scene) {
     for (MeshContent& mesh : scene.meshes) {
         std::erase_if(mesh.geometries,
                       [](const GeometryContent& geometry) { return geometry.indices.empty(); });
@@ -60,6 +75,7 @@ void remove_unused_meshes(SceneContent& scene) {
             node.morph_weights.clear();
         }
     }
+    return moved;
 }
 
 std::vector<ModelMaterialContent> take_materials(SceneContent& scene, BuildContext& context) {

@@ -9,7 +9,8 @@
 namespace galley::pipeline {
 
 /// Removes geometries with no triangle, and meshes with no geometry or no node.
-void remove_unused_meshes(SceneContent& scene);
+/// Returns where each mesh went.
+std::vector<std::optional<MeshId>> remove_unused_meshes(SceneContent& scene);
 
 /// Processes the materials in use, and keeps one of each set that draws alike. Afterwards every
 /// geometry has a material, which indexes the result.

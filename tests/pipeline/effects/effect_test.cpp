@@ -327,6 +327,21 @@ TEST_CASE("a fault in a shader is reported where it is") {
     CHECK_THAT(project.failure(hlsl_pass), mentions("a.hlsl:1:") && mentions("[parameters]"));
 }
 
+TEST_CASE("a shader of thousands of branches compiles, and one that expands too far is refused") {
+    Project project;
+    const auto repeating = [&](const std::string& statement) {
+        project.add_file("a.frag",
+                         "#define TEN(s) s s s s s s s s s s\n"
+                         "uniform float u; out vec4 result;\n"
+                         "void main() { float x = u; " +
+                             statement + " result = vec4(x); }");
+    };
+    repeating("TEN(TEN(TEN(if (x < u) x *= u; if (x > u) x -= u;)))");
+    CHECK(project.compile().section.shaders.size() == 2);
+    repeating("x = TEN(TEN(TEN(TEN(TEN(x +))))) u;");
+    CHECK_THAT(project.failure(), mentions("a.frag") && mentions("100000 tokens"));
+}
+
 TEST_CASE("what OpenGL ES cannot do fails the cook, unless that language is left out") {
     Project project;
     project.add_file("a.frag",

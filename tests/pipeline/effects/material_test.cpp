@@ -81,7 +81,8 @@ TEST_CASE("a missing texture is an error, or gets a placeholder that suits its s
     CHECK(placeholder(slot::metallic_roughness, TextureUsage::data) ==
           std::vector{255, 255, 0, 255});
     CHECK(placeholder("clearcoat_normal", TextureUsage::normal) == std::vector{128, 128, 255, 255});
-    REQUIRE(project.warnings.size() == 4);
+    CHECK(placeholder(slot::specular, TextureUsage::color) == std::vector{0, 0, 0, 255});
+    REQUIRE(project.warnings.size() == 5);
     CHECK_THAT(project.warnings[0], mentions("gone.png"));
 }
 

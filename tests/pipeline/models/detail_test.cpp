@@ -5,6 +5,7 @@
 #include "support/catch.hpp"
 
 #include <bit>
+#include <map>
 
 using namespace galley::pipeline;
 using namespace galley::test;
@@ -59,6 +60,33 @@ TEST_CASE("levels keep every point of the border between parts") {
     CHECK(border(0) == 41);
     CHECK(border(2) == 41);
     CHECK(model.part(0, 1).levels[2].index_count < 0.3 * model.part(0, 1).levels[0].index_count);
+}
+
+TEST_CASE("levels keep the edges at which instances of one part may meet") {
+    SceneContent scene = scene_of(terrain(41));
+    scene[scene.add_node("second")].mesh = MeshId{0};
+    const CookedModel model(std::move(scene), {.lods = 2});
+
+    std::map<std::set<std::array<float, 3>>, int> uses;
+    const auto corners = model.corners(model.part(), "position", 2);
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        ++uses[distinct(std::array{corners[i], corners[i / 3 * 3 + (i + 1) % 3]})];
+    }
+    CHECK(std::ranges::count_if(uses, [](const auto& edge) { return edge.second == 1; }) == 4 * 40);
+}
+
+TEST_CASE("a fan of very many triangles keeps them all, in its meshlets too") {
+    constexpr std::uint32_t blades = 50'000;
+    std::vector<glm::vec3> points{{0, -1, 0}};
+    std::vector<std::uint32_t> indices;
+    for (std::uint32_t i = 0; i <= blades; ++i) points.emplace_back(i, 0, 0);
+    for (std::uint32_t i = 1; i <= blades; ++i) indices.insert(indices.end(), {0, i + 1, i});
+    const CookedModel model(scene_of(mesh_of(points, indices)), {.meshlets = true});
+
+    CHECK_THAT(area_of(model.world_corners()), WithinRel(blades / 2.0, 1e-6));
+    std::uint32_t triangles = 0;
+    for (const auto& meshlet : model.part().meshlets.meshlets) triangles += meshlet.triangle_count;
+    CHECK(triangles == blades);
 }
 
 TEST_CASE("no triangle of any level spans a UV seam") {

@@ -3,9 +3,11 @@
 #include <galley/pipeline/parallel.hpp>
 #include <galley/pipeline/triangulate.hpp>
 
+#include "importers/obj/obj_importer.hpp"
 #include "measures.hpp"
 #include "shapes.hpp"
 #include "support/catch.hpp"
+#include "support/memory_context.hpp"
 
 #include <meshoptimizer.h>
 #include <glm/ext/matrix_transform.hpp>
@@ -316,6 +318,50 @@ TEST_CASE("a mirrored seam splits into tangents of opposite sign, and the source
                               : i < 6 ? glm::vec4(1, 0, 0, 1)
                                       : glm::vec4(-1, 0, 0, -1)));
     }
+}
+
+TEST_CASE("tangents are Blender's on a bent, mirrored patch, in quads and in triangles") {
+    const std::string patch =
+        "v 0 0 0\nv 1 0 .5\nv 2 0 0\nv 0 1 .25\nv 1.25 1 1\nv 2 1.5 .25\n"
+        "v 0 2 0\nv 1 2.5 .5\nv 2.5 2 0\n"
+        "vt 0 0\nvt .5 .125\nvt .125 0\nvt 0 .5\nvt .375 .5\nvt 0 .625\n"
+        "vt .125 1\nvt .75 .875\nvt .25 .875\n";
+    // From Blender 3.4's `calc_tangents`: at the middle point, on the plain and the mirrored side,
+    // and at the first.
+    const auto [faces, plain, mirrored, first] =
+        GENERATE(table<std::string, glm::vec3, glm::vec3, glm::vec3>(
+            {{"f 1/1 2/2 5/5 4/4\nf 2/2 3/3 6/6 5/5\nf 4/4 5/5 8/8 7/7\nf 5/5 6/6 9/9 8/8\n",
+              {0.971, 0.230, -0.069},
+              {-0.994, -0.075, 0.075},
+              {0.879, -0.231, 0.417}},
+             {"f 1/1 2/2 5/5\nf 1/1 5/5 4/4\nf 2/2 3/3 6/6\nf 2/2 6/6 5/5\n"
+              "f 4/4 5/5 8/8\nf 4/4 8/8 7/7\nf 5/5 6/6 9/9\nf 5/5 9/9 8/8\n",
+              {0.995, -0.078, -0.069},
+              {-0.996, -0.061, 0.068},
+              {0.882, -0.135, 0.452}}}));
+    MeshContent mesh = MemoryContext().import <ObjImporter>("a.obj", patch + faces).meshes.at(0);
+    VertexContent& vertices = mesh.geometries.at(0).vertices;
+    std::ranges::transform(vertices.position_indices,
+                           vertices.add<glm::vec3>(channel::normal).begin(), [&](std::uint32_t at) {
+                               return glm::vec3((glm::vec2(mesh.positions[at]) - 1.0F) / 4.0F, 1);
+                           });
+    const float handedness = GENERATE(1.0F, -1.0F);
+    const glm::vec3 mirror(1, 1, handedness);
+    transform_mesh(mesh, glm::scale(glm::dmat4(1), glm::dvec3(mirror)));
+
+    calculate_tangents(mesh, mesh.geometries[0], 0);
+
+    const auto tangents = vertices.get<glm::vec4>(channel::tangent);
+    int compared = 0;
+    for (std::size_t i = 0; i < tangents.size(); ++i) {
+        const float x = mesh.positions[vertices.position_indices[i]].x;
+        const float y = mesh.positions[vertices.position_indices[i]].y;
+        if (x != 1.25F && x + y != 0) continue;
+        const glm::vec3 expected = x == 0 ? first : tangents[i].w == handedness ? plain : mirrored;
+        CHECK(glm::distance(glm::vec3(tangents[i]) * mirror, expected) < 0.002F);
+        ++compared;
+    }
+    CHECK(compared >= 3);
 }
 
 TEST_CASE("a mirrored, stretched mesh still faces outward") {

@@ -129,6 +129,23 @@ TEST_CASE("meshes of unlike size that share an edge decode it to the same points
     }
 }
 
+TEST_CASE("meshes meet without a crack where their floats differ in the last bit", "[G2]") {
+    // Meetings are found in cells of 2^-15 here, and this lies on the wall between two.
+    const float wall = 0.25F + 0x1p-12F + 0x1p-16F;
+    SceneContent scene =
+        scene_of(mesh_of({{std::nextafter(wall, 0.0F), 0, 0}, {9, 0, 0}, {0, 9, 0}}));
+    add_mesh(scene, mesh_of({{std::nextafter(wall, 1.0F), 0, 0}, {0, -0.5F, 0}, {0.5F, -0.5F, 0}}));
+    CHECK(distinct(CookedModel(std::move(scene)).world_corners()).size() == 5);
+}
+
+TEST_CASE("a flattened detail keeps the precision of its own mesh", "[G3]") {
+    const MeshContent detail = box({0.0101F, 0.0003F, 0.0077F});
+    SceneContent scene = scene_of(detail);
+    add_mesh(scene, box({20, 3, 20}));
+    const CookedModel model(std::move(scene), {.flatten = true});
+    CHECK(largest_miss(detail.positions, model.world_corners()) <= 0.0101 / 16384);
+}
+
 TEST_CASE("tiles that instance one mesh meet without a crack", "[G2]") {
     const float pitch = GENERATE(0.7F, 2.0F);
     const glm::vec3 size(pitch, 0.123F, 0.456F);

@@ -4,8 +4,15 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 namespace galley::pipeline {
+
+namespace channel {
+/// uint32: 1 at the corners of the source's quads, whose two triangles must follow one another as
+/// `triangulate_polygon` gives them. Bakers derive a quad's tangents their own way. Not cooked.
+inline constexpr std::string_view in_quad = "in_quad";
+}  // namespace channel
 
 /// Fills a polygon of n >= 3 corners with n - 2 triangles of the same winding. It may be concave,
 /// bent or keyholed, and have collinear or repeated corners. A convex quad splits from corner 0
