@@ -13,6 +13,7 @@
 #include "importers/obj/obj_importer.hpp"
 #include "writer/model_writer.hpp"
 
+#include <fmt/core.h>
 #include <meshoptimizer.h>
 #include <zstd.h>
 
@@ -29,7 +30,7 @@ Registry stock_registry() {
     add_textures(registry);
     registry.add_processor<ModelProcessor>();
     registry.add_writer<ModelWriter>();
-    registry.add_library({"meshoptimizer", std::to_string(MESHOPTIMIZER_VERSION)});
+    registry.add_library({"meshoptimizer", fmt::format("{}.{}", MESHOPTIMIZER_VERSION / 1000, MESHOPTIMIZER_VERSION % 1000 / 10)});
     registry.add_library({"zstd", ZSTD_versionString()});
     add_effects(registry);
     registry.add_importer<BytesImporter>();

@@ -12,4 +12,4 @@ set_source_files_properties(project.cpp TARGET_DIRECTORY galley_pipeline
 
 # Of libcurl and toml++ only the headers are used: see http_store.cpp and project_settings.cpp.
 target_include_directories(galley_pipeline SYSTEM PRIVATE ${CURL_INCLUDE_DIRS} ${GALLEY_TOML_INCLUDE_DIR})
-target_link_libraries(galley_pipeline PRIVATE nlohmann_json::nlohmann_json TBB::tbb ${CMAKE_DL_LIBS})
+target_link_libraries(galley_pipeline PRIVATE nlohmann_json::nlohmann_json TBB::tbb)

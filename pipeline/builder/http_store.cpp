@@ -1,10 +1,10 @@
 // A cache behind plain HTTP GET and PUT. libcurl is loaded on first use, since linking it would
 // double the time of a build that has nothing to do.
+#include "api/system.hpp"
 #include "builder/cache_store.hpp"
 #include "builder/paths.hpp"
 
 #include <curl/curl.h>
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -22,11 +22,9 @@ constexpr long least_bytes_a_second = 1024;
 constexpr long stall_seconds = 3;
 
 class Curl {
-    void* library_ = dlopen("libcurl.so.4", RTLD_LAZY);
-
     template <class Function>
-    Function* find(const char* name) const {
-        void* symbol = library_ != nullptr ? dlsym(library_, name) : nullptr;
+    static Function* find(const char* name) {
+        void* symbol = os::find_in_library("libcurl.so.4", name);
         if (symbol == nullptr) throw FileError("libcurl.so.4", "cannot load the library");
         return reinterpret_cast<Function*>(symbol);
     }

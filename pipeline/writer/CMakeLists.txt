@@ -1,6 +1,3 @@
-target_sources(galley_pipeline PRIVATE animation_writer.cpp)
-target_sources(galley_pipeline PRIVATE cooked_writer.cpp model_writer.cpp)
-target_sources(galley_pipeline PRIVATE material_writer.cpp property_writer.cpp)
-target_sources(galley_pipeline PRIVATE texture_writer.cpp)
-target_sources(galley_pipeline PRIVATE cooked_writer.cpp)
-target_sources(galley_pipeline PRIVATE blob_writer.cpp effect_writer.cpp material_writer.cpp property_writer.cpp)
+target_sources(galley_pipeline PRIVATE
+  animation_writer.cpp blob_writer.cpp cooked_writer.cpp effect_writer.cpp material_writer.cpp
+  model_writer.cpp property_writer.cpp texture_writer.cpp)

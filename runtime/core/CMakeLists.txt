@@ -19,7 +19,6 @@ add_library(galley_runtime STATIC
   device_context.cpp
   effect.cpp
   effect_parameters.cpp
-  file.cpp
   folder_source.cpp
   graphics_resource.cpp
   hand_made.cpp
@@ -39,6 +38,12 @@ add_library(galley_runtime STATIC
   vertex_input.cpp
   vertex_values.cpp
 )
+if(WIN32)
+  target_sources(galley_runtime PRIVATE file_windows.cpp)
+  target_link_libraries(galley_runtime PRIVATE ntdll)
+else()
+  target_sources(galley_runtime PRIVATE file_posix.cpp)
+endif()
 add_library(galley::runtime ALIAS galley_runtime)
 target_include_directories(galley_runtime PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>

@@ -1,7 +1,7 @@
 #include "importers/assimp/connection.hpp"
 
-#include <sys/socket.h>
-#include <unistd.h>
+#include "api/system.hpp"
+
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
 #include <cereal/types/map.hpp>
@@ -10,8 +10,6 @@
 #include <cereal/types/string.hpp>
 #include <cereal/types/variant.hpp>
 #include <cereal/types/vector.hpp>
-
-#include <cerrno>
 
 // Both ends run on one machine, so plain data goes as its bytes.
 namespace cereal {
@@ -54,7 +52,7 @@ public:
     }
     Stream(const Stream&) = delete;
     Stream& operator=(const Stream&) = delete;
-    ~Stream() override { close(socket); }
+    ~Stream() override { os::close_socket(socket); }
 
     void send(const auto& message) {
         std::ostream stream(this);
@@ -94,22 +92,15 @@ protected:
     }
 
     int_type underflow() override {
-        ssize_t size = 0;
-        do {
-            size = recv(socket, input_.data(), input_.size(), 0);
-        } while (size < 0 && errno == EINTR);
-        if (size <= 0) throw ConnectionLost();
+        const std::size_t size = os::receive_some(socket, input_);
+        if (size == 0) throw ConnectionLost();
         setg(input_.data(), input_.data(), input_.data() + size);
         return traits_type::to_int_type(input_[0]);
     }
 
 private:
     void flush() {
-        for (const char* next = pbase(); next != pptr();) {
-            const ssize_t sent = ::send(socket, next, pptr() - next, MSG_NOSIGNAL);
-            if (sent < 0 && errno != EINTR) throw ConnectionLost();
-            next += std::max<ssize_t>(sent, 0);
-        }
+        if (!os::send_all(socket, {pbase(), pptr()})) throw ConnectionLost();
         setp(pbase(), epptr());
     }
 
@@ -121,12 +112,7 @@ Connection::Connection(int socket) : stream_(std::make_unique<Stream>(socket)) {
 
 Connection::~Connection() = default;
 
-void Connection::set_patience(double seconds) {
-    const timeval limit{.tv_sec = static_cast<time_t>(seconds) + 1, .tv_usec = 0};
-    for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO}) {
-        setsockopt(stream_->socket, SOL_SOCKET, option, &limit, sizeof limit);
-    }
-}
+void Connection::set_patience(double seconds) { os::set_timeout(stream_->socket, seconds); }
 
 void Connection::send(const Job& job) { stream_->send(job); }
 void Connection::send(const Report& report) { stream_->send(report); }

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "api/system.hpp"
 #include "importers/assimp/connection.hpp"
-
-#include <sys/types.h>
 
 namespace galley::pipeline::assimp {
 
@@ -24,7 +23,7 @@ public:
 
 private:
     std::optional<Connection> connection_;
-    pid_t process_ = 0;
+    std::optional<os::ProcessId> process_;
 };
 
 }  // namespace galley::pipeline::assimp

@@ -1,17 +1,16 @@
 #include <galley/pipeline/effect_processor.hpp>
 
+#include "api/system.hpp"
 #include "processors/effect/shader_module.hpp"
 #include "processors/effect/stage_links.hpp"
 
 #include <galley/pipeline/parallel.hpp>
 
 #include <fmt/core.h>
-#include <pthread.h>
 
 #include <algorithm>
-#include <future>
+#include <functional>
 #include <set>
-#include <system_error>
 
 namespace galley::pipeline {
 
@@ -77,24 +76,7 @@ std::vector<ProgramJob> list_programs(const EffectContent& effect) {
 
 /// glslang and SPIRV-Cross recurse once for each operand, branch and call of a shader, and an
 /// ordinary stack holds only about a thousand branches.
-void run_on_deep_stack(std::packaged_task<void()> task) {
-    constexpr std::size_t stack_size = 256U << 20U;
-    std::future<void> result = task.get_future();
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, stack_size);
-    const auto run = [](void* argument) -> void* {
-        (*static_cast<std::packaged_task<void()>*>(argument))();
-        return nullptr;
-    };
-    pthread_t thread{};
-    const int error = pthread_create(&thread, &attributes, run, &task);
-    pthread_attr_destroy(&attributes);
-    if (error != 0)
-        throw std::system_error(error, std::generic_category(), "cannot start the shader compiler");
-    pthread_join(thread, nullptr);
-    result.get();
-}
+constexpr std::size_t deep_stack = 256U << 20U;
 
 /// Runs `step` on each program, and says which one a failure belongs to.
 void for_each_program(std::span<ProgramJob> jobs, const std::function<void(ProgramJob&)>& step) {
@@ -104,7 +86,7 @@ void for_each_program(std::span<ProgramJob> jobs, const std::function<void(Progr
                                       ? ""
                                       : fmt::format(" (in the permutation `{}`)", job.permutation);
         try {
-            run_on_deep_stack(std::packaged_task<void()>([&] { step(job); }));
+            os::run_with_stack(deep_stack, [&] { step(job); });
         } catch (const ContentError& error) {
             throw ContentError(error.identity(), error.what() + which);
         } catch (const std::runtime_error& error) {

@@ -1,4 +1,4 @@
-// All the system calls that the runtime makes.
+// All the system calls that the runtime makes: see file_posix.cpp and file_windows.cpp.
 #pragma once
 
 #include <galley/allocator.hpp>
@@ -26,15 +26,15 @@ struct FileStatus {
 class File {
 public:
     File() noexcept = default;
-    File(File&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
+    File(File&& other) noexcept : handle_(std::exchange(other.handle_, -1)) {}
     File& operator=(File other) noexcept {
-        std::swap(descriptor_, other.descriptor_);
+        std::swap(handle_, other.handle_);
         return *this;
     }
     ~File();
 
     static Result<File> open(std::string_view path) noexcept;
-    /// Another handle on a file that the caller has open.
+    /// Another handle on a file that the caller has open. On Windows `descriptor` is the C library's.
     static Result<File> duplicate(int descriptor) noexcept;
     /// Opens an entry of this folder, unless it is a symbolic link.
     Result<File> open_entry(std::string_view name) const noexcept;
@@ -44,13 +44,18 @@ public:
     /// Fills all of `out`.
     Result<> read(std::uint64_t offset, std::span<std::byte> out) const noexcept;
     Result<Memory> read(std::uint64_t offset, std::uint64_t size,
-                        Allocator& allocator) const noexcept;
+                        Allocator& allocator) const noexcept {
+        auto memory = Memory::allocate(allocator, size);
+        if (!memory) return memory;
+        if (auto done = read(offset, memory->bytes()); !done) return done.error();
+        return memory;
+    }
 
 private:
-    explicit File(int descriptor) noexcept : descriptor_(descriptor) {}
-    static Result<File> open_at(int folder, std::string_view path, int flags) noexcept;
+    explicit File(std::intptr_t handle) noexcept : handle_(handle) {}
 
-    int descriptor_ = -1;
+    /// A descriptor, or a Windows handle.
+    std::intptr_t handle_ = -1;
 };
 
 }  // namespace galley::detail

@@ -30,13 +30,7 @@ Error last_error() noexcept {
     }
 }
 
-}  // namespace
-
-File::~File() {
-    if (descriptor_ >= 0) ::close(descriptor_);
-}
-
-Result<File> File::open_at(int folder, std::string_view path, int flags) noexcept {
+Result<int> open_at(int folder, std::string_view path, int flags) noexcept {
     std::array<char, PATH_MAX> terminated;
     if (path.size() >= terminated.size()) return not_found;
     *std::ranges::copy(path, terminated.begin()).out = '\0';
@@ -45,12 +39,21 @@ Result<File> File::open_at(int folder, std::string_view path, int flags) noexcep
     const int descriptor =
         ::openat(folder, terminated.data(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | flags);
     if (descriptor < 0) return last_error();
-    return File(descriptor);
+    return descriptor;
+}
+
+int descriptor_of(std::intptr_t handle) noexcept { return static_cast<int>(handle); }
+
+}  // namespace
+
+File::~File() {
+    if (handle_ >= 0) ::close(descriptor_of(handle_));
 }
 
 Result<File> File::open(std::string_view path) noexcept {
-    auto file = open_at(AT_FDCWD, path, 0);
-    if (file || file.error().code() != ErrorCode::not_found) return file;
+    const auto descriptor = open_at(AT_FDCWD, path, 0);
+    if (descriptor) return File(*descriptor);
+    if (descriptor.error().code() != ErrorCode::not_found) return descriptor.error();
     return Error{ErrorCode::not_found, "no such file or folder"};
 }
 
@@ -61,22 +64,24 @@ Result<File> File::duplicate(int descriptor) noexcept {
 }
 
 Result<File> File::open_entry(std::string_view name) const noexcept {
-    return open_at(descriptor_, name, O_NOFOLLOW);
+    const auto descriptor = open_at(descriptor_of(handle_), name, O_NOFOLLOW);
+    if (!descriptor) return descriptor.error();
+    return File(*descriptor);
 }
 
 void File::for_each_entry(FunctionRef<void(std::string_view)> visit) const noexcept {
     // A listing has a position, so each needs a descriptor of its own.
     auto own = open_entry(".");
-    DIR* listing = own ? ::fdopendir(own->descriptor_) : nullptr;
+    DIR* listing = own ? ::fdopendir(descriptor_of(own->handle_)) : nullptr;
     if (!listing) return;
-    own->descriptor_ = -1;
+    own->handle_ = -1;
     while (const dirent* entry = ::readdir(listing)) visit(entry->d_name);
     ::closedir(listing);
 }
 
 Result<FileStatus> File::status() const noexcept {
     struct stat facts{};
-    if (::fstat(descriptor_, &facts) != 0) return last_error();
+    if (::fstat(descriptor_of(handle_), &facts) != 0) return last_error();
 
     const std::array<std::int64_t, 4> identity{static_cast<std::int64_t>(facts.st_ino),
                                                facts.st_size, facts.st_ctim.tv_sec,
@@ -91,7 +96,7 @@ Result<FileStatus> File::status() const noexcept {
 Result<> File::read(std::uint64_t offset, std::span<std::byte> out) const noexcept {
     while (!out.empty()) {
         const ssize_t size =
-            ::pread(descriptor_, out.data(), out.size(), static_cast<off_t>(offset));
+            ::pread(descriptor_of(handle_), out.data(), out.size(), static_cast<off_t>(offset));
         if (size < 0 && errno == EINTR) continue;
         if (size < 0) return last_error();
         if (size == 0) return Error{ErrorCode::corrupt, "the file is cut short"};
@@ -99,14 +104,6 @@ Result<> File::read(std::uint64_t offset, std::span<std::byte> out) const noexce
         out = out.subspan(static_cast<std::size_t>(size));
     }
     return {};
-}
-
-Result<Memory> File::read(std::uint64_t offset, std::uint64_t size,
-                          Allocator& allocator) const noexcept {
-    auto memory = Memory::allocate(allocator, size);
-    if (!memory) return memory;
-    if (auto done = read(offset, memory->bytes()); !done) return done.error();
-    return memory;
 }
 
 }  // namespace galley::detail
