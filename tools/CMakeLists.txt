@@ -1,3 +1,5 @@
 add_subdirectory(export)
 add_subdirectory(cli)
-add_subdirectory(viewer)
+if(GALLEY_BUILD_VIEWER)
+  add_subdirectory(viewer)
+endif()

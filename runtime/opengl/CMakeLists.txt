@@ -1,7 +1,11 @@
 # Only the header is needed: the game's GetProcAddress finds every function.
-find_path(GALLEY_GLCOREARB_INCLUDE_DIR GL/glcorearb.h REQUIRED)
+find_path(GALLEY_GLCOREARB_INCLUDE_DIR GL/glcorearb.h)
+if(NOT GALLEY_GLCOREARB_INCLUDE_DIR)
+  message(STATUS "galley: there is no GL/glcorearb.h, so galley::opengl is left out")
+  return()
+endif()
 
-add_library(galley_opengl context.cpp opengl_device.cpp programs.cpp textures.cpp)
+add_library(galley_opengl STATIC context.cpp opengl_device.cpp programs.cpp textures.cpp)
 add_library(galley::opengl ALIAS galley_opengl)
 target_include_directories(galley_opengl PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>

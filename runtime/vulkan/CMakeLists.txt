@@ -1,7 +1,11 @@
 # Only the headers are needed: the game's vkGetInstanceProcAddr finds every function.
-find_path(GALLEY_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h HINTS $ENV{VULKAN_SDK}/include REQUIRED)
+find_path(GALLEY_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h HINTS $ENV{VULKAN_SDK}/include)
+if(NOT GALLEY_VULKAN_INCLUDE_DIR)
+  message(STATUS "galley: there is no vulkan/vulkan_core.h, so galley::vulkan is left out")
+  return()
+endif()
 
-add_library(galley_vulkan
+add_library(galley_vulkan STATIC
   block_allocator.cpp context.cpp formats.cpp objects.cpp staging_ring.cpp transfer_queue.cpp
   vulkan_device.cpp)
 add_library(galley::vulkan ALIAS galley_vulkan)

@@ -2,7 +2,8 @@ find_package(CLI11 CONFIG REQUIRED)
 
 # The command line as a library, so that a studio's own tool is a `main` of a few lines.
 add_library(galley_cli STATIC
-  build_commands.cpp command_line.cpp cooked_commands.cpp settings_command.cpp terminal.cpp)
+  build_commands.cpp command_line.cpp completion.cpp cooked_commands.cpp man_page.cpp parser.cpp
+  settings_command.cpp terminal.cpp)
 add_library(galley::cli ALIAS galley_cli)
 target_include_directories(galley_cli
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
@@ -16,5 +17,4 @@ target_link_libraries(galley_cli
 add_executable(galley main.cpp)
 add_executable(galley::galley ALIAS galley)
 target_link_libraries(galley PRIVATE galley_cli)
-
-include(../cmake/galley_add_content.cmake)
+add_custom_command(TARGET galley POST_BUILD COMMAND galley --man > galley.1 BYPRODUCTS galley.1 VERBATIM)

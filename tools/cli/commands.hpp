@@ -6,6 +6,7 @@
 #include <galley/pipeline/build.hpp>
 #include <galley/pipeline/pack.hpp>
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -43,5 +44,10 @@ Command run_inspect;
 Command run_export;
 Command run_verify;
 Command run_settings;
+Command run_version;
+Command run_man;
+
+/// Prints what could stand for the last of `words`, which follow `galley` on a command line.
+void print_completions(const pipeline::Registry& registry, std::span<const char* const> words);
 
 }  // namespace galley::cli

@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdlib>
 #include <utility>
 
@@ -29,6 +30,8 @@ void print_line(std::FILE* stream, std::string_view text) {
     std::fputs((printable(text) + '\n').c_str(), stream);
     std::fflush(stream);
 }
+
+void survive_file_size_limit() { std::signal(SIGXFSZ, SIG_IGN); }
 
 ProgressLine::ProgressLine() {
     const char* kind = std::getenv("TERM");

@@ -12,6 +12,9 @@ namespace galley::cli {
 /// any file, are spelled out.
 void print_line(std::FILE* stream, std::string_view text);
 
+/// Makes a limit on the size of files fail one write, as a full disk does, and not end the program.
+void survive_file_size_limit();
+
 /// One line of standard error that is drawn over and over, if that is a terminal.
 class ProgressLine {
 public:

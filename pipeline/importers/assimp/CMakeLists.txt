@@ -19,8 +19,6 @@ set_property(SOURCE worker_path.cpp TARGET_DIRECTORY galley_pipeline
 
 # A tool that links an installed galley compiles worker_path.cpp again, with the place where the
 # package is then, and so leaves out the library's copy.
-install(TARGETS galley-assimp)
-install(FILES worker_path.cpp DESTINATION ${CMAKE_INSTALL_DATADIR}/galley)
 target_sources(galley_pipeline INTERFACE
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_DATADIR}/galley/worker_path.cpp>)
 target_compile_definitions(galley_pipeline INTERFACE
