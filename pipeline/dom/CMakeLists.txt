@@ -4,6 +4,7 @@ target_sources(galley_dom PRIVATE
   mesh_builder.cpp
   mesh_transform.cpp
   normals.cpp
+  regions.cpp
   scene_content.cpp
   tangents.cpp
   transform.cpp

@@ -31,14 +31,18 @@ Vector any_perpendicular(const Vector& unit) {
     return glm::normalize(axis - unit * glm::dot(unit, axis));
 }
 
-/// Radians between unit vectors, within 1e-4. The C library's `acos` varies with the CPU.
-inline float angle_between(const glm::vec3& a, const glm::vec3& b) {
-    const float cosine = glm::dot(a, b);
+/// In radians, within 1e-4. The C library's `acos` varies with the CPU.
+inline float angle_of(float cosine) {
     const float x = std::min(std::abs(cosine), 1.0F);
     // Abramowitz and Stegun, 4.4.45.
     const float acute =
         std::sqrt(1 - x) * (1.5707288F + x * (-0.2121144F + x * (0.0742610F - x * 0.0187293F)));
     return cosine < 0 ? std::numbers::pi_v<float> - acute : acute;
+}
+
+/// Between unit vectors.
+inline float angle_between(const glm::vec3& a, const glm::vec3& b) {
+    return angle_of(glm::dot(a, b));
 }
 
 }  // namespace galley::pipeline

@@ -108,11 +108,16 @@ struct Surface {
 
     [[nodiscard]] glm::vec3 weighted(std::uint32_t corner, const glm::dvec3& normal) const {
         const auto in_plane = [&](const glm::dvec3& vector) {
-            return unit_or_zero(vector - normal * glm::dot(normal, vector));
+            return vector - normal * glm::dot(normal, vector);
         };
-        return in_plane(faces[corner / 3].u_direction) *
-               angle_between(in_plane(position(next_corner(corner)) - position(corner)),
-                             in_plane(position(previous_corner(corner)) - position(corner)));
+        const glm::dvec3 here = position(corner);
+        const glm::dvec3 next = in_plane(position(next_corner(corner)) - here);
+        const glm::dvec3 previous = in_plane(position(previous_corner(corner)) - here);
+        const glm::vec3 direction = in_plane(faces[corner / 3].u_direction);
+        if (!has_direction(direction)) return glm::vec3(0);
+        const double squares = glm::dot(next, next) * glm::dot(previous, previous);
+        const double cosine = squares > 0 ? glm::dot(next, previous) / std::sqrt(squares) : 0;
+        return direction * (angle_of(static_cast<float>(cosine)) / glm::length(direction));
     }
 };
 

@@ -28,10 +28,25 @@ struct Box {
     Point min;
     Point max;
 
-    [[nodiscard]] bool misses(const Triangle& triangle) const {
-        const Point low = glm::min(triangle[0], glm::min(triangle[1], triangle[2]));
-        const Point high = glm::max(triangle[0], glm::max(triangle[1], triangle[2]));
-        if (high.x < min.x || high.y < min.y || low.x > max.x || low.y > max.y) return true;
+    [[nodiscard]] static Box around(const Triangle& triangle) {
+        return {glm::min(triangle[0], glm::min(triangle[1], triangle[2])),
+                glm::max(triangle[0], glm::max(triangle[1], triangle[2]))};
+    }
+
+    [[nodiscard]] bool holds(const Box& other) const {
+        return other.min.x >= min.x && other.min.y >= min.y && other.max.x <= max.x &&
+               other.max.y <= max.y;
+    }
+
+    [[nodiscard]] bool misses(const Box& other) const {
+        return other.max.x < min.x || other.max.y < min.y || other.min.x > max.x ||
+               other.min.y > max.y;
+    }
+
+    /// `outer` is the triangle's own box, which settles most cases.
+    [[nodiscard]] bool misses(const Triangle& triangle, const Box& outer) const {
+        if (misses(outer)) return true;
+        if (holds(outer)) return false;
         for (std::size_t i = 0; i < 3; ++i) {
             const Point& a = triangle[i];
             const Point& b = triangle[(i + 1) % 3];
@@ -142,15 +157,18 @@ private:
                side(ear[2], ear[0], at) >= 0 && turn(index) <= 0;
     }
 
-    [[nodiscard]] bool is_obstructed(const Triangle& ear, std::size_t begin,
+    [[nodiscard]] bool is_obstructed(const Triangle& ear, const Box& outer, std::size_t begin,
                                      std::size_t end) const {
         if (end - begin <= leaf_size) {
             return std::any_of(obstacles_.data() + begin, obstacles_.data() + end,
-                               [&](std::uint32_t index) { return obstructs(index, ear); });
+                               [&](std::uint32_t index) {
+                                   const Point& at = corners_[index].at;
+                                   return outer.holds({at, at}) && obstructs(index, ear);
+                               });
         }
         const std::size_t middle = (begin + end) / 2;
-        return !boxes_[middle].misses(ear) &&
-               (is_obstructed(ear, begin, middle) || is_obstructed(ear, middle, end));
+        return !boxes_[middle].misses(ear, outer) &&
+               (is_obstructed(ear, outer, begin, middle) || is_obstructed(ear, outer, middle, end));
     }
 
     /// A spike or a repeated corner has no area to lose, so it may always go. A corner on a
@@ -161,8 +179,9 @@ private:
     }
 
     [[nodiscard]] bool is_ear(std::uint32_t tip) const {
+        const Triangle ear = ear_at(tip);
         return is_spike(tip) ||
-               (turn(tip) > 0 && !is_obstructed(ear_at(tip), 0, obstacles_.size()));
+               (turn(tip) > 0 && !is_obstructed(ear, Box::around(ear), 0, obstacles_.size()));
     }
 
     /// With no ear in the queue, the outline touches or crosses itself. Corners that were blocked

@@ -2,28 +2,41 @@
 #include <galley/pipeline/parallel.hpp>
 #include <galley/pipeline/scene_content.hpp>
 
+#include "dom/for_each.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cmath>
-#include <set>
 
 namespace galley::pipeline {
 
 namespace {
 
-/// The first item for which `is_bad` holds. The first pass has no branch, so that it vectorises.
+/// With no branch, and in blocks of a fixed size, so that it vectorises.
+template <class T, class Test>
+bool any_bad(std::span<const T> items, const Test& is_bad) {
+    constexpr std::size_t block = 32;
+    unsigned any = 0;
+    for (; items.size() >= block; items = items.subspan(block)) {
+        for (std::size_t i = 0; i < block; ++i) any |= static_cast<unsigned>(is_bad(items[i]));
+    }
+    return any != 0 || std::ranges::any_of(items, is_bad);
+}
+
+/// The first item for which `is_bad` holds.
 template <class T, class Test>
 std::optional<std::size_t> first_bad(std::span<const T> items, const Test& is_bad) {
     constexpr std::size_t grain = 1U << 18U;
-    std::vector<unsigned> faulty(range_count(items.size(), grain));
-    parallel_ranges(items.size(), grain, [&](std::size_t begin, std::size_t end) {
-        unsigned any = 0;
-        for (std::size_t i = begin; i < end; ++i) any |= static_cast<unsigned>(is_bad(items[i]));
-        faulty[begin / grain] = any;
-    });
-    if (std::ranges::count(faulty, 1U) == 0) return std::nullopt;
+    std::atomic<bool> found = items.size() <= grain && any_bad(items, is_bad);
+    if (items.size() > grain) {
+        parallel_ranges(items.size(), grain, [&](std::size_t begin, std::size_t end) {
+            if (any_bad(items.subspan(begin, end - begin), is_bad)) found = true;
+        });
+    }
+    if (!found) return std::nullopt;
     return std::ranges::find_if(items, is_bad) - items.begin();
 }
 
@@ -101,9 +114,8 @@ private:
             vertices.find(channel::smoothing_group) == nullptr && !geometry.indices.empty()) {
             fail("a geometry is smoothed by group but has no groups");
         }
-        std::set<std::string_view> names{"position"};
         for (const VertexChannel& values : vertices.channels) {
-            if (!names.insert(values.name).second) {
+            if (values.name == "position" || vertices.find(values.name) != &values) {
                 fail(fmt::format("the vertices have `{}` twice", values.name));
             }
             if (values.data.size() != vertices.size() * values.stride()) {
@@ -171,20 +183,21 @@ void check_clip(const SceneContent& scene, const AnimationContent& clip) {
         throw ContentError({.object = clip.name}, cause);
     };
     if (!is_finite(clip.duration) || clip.duration < 0) fail("the clip has no valid length");
-    for (const AnimationChannel& keys : clip.channels) {
+    const auto key_count = [&](std::size_t i) { return clip.channels[i].times.size(); };
+    for_each_batched(clip.channels.size(), key_count, [&](std::size_t i) {
+        const AnimationChannel& keys = clip.channels[i];
         if (index_of(keys.node) >= scene.nodes.size()) fail("an animated node is not in the scene");
         const std::string& node = scene[keys.node].name;
         if (keys.values.size() != keys.times.size() * floats_per_key(keys)) {
             fail(fmt::format("the keys of `{}` have not one value for each time", node));
         }
-        const auto finite = [](float value) { return std::isfinite(value); };
-        if (!std::ranges::all_of(keys.times, finite) || !std::ranges::all_of(keys.values, finite)) {
+        if (first_not_finite<float>(keys.times) || first_not_finite<float>(keys.values)) {
             fail(fmt::format("a key of `{}` is not a finite number", node));
         }
         if (!std::ranges::is_sorted(keys.times)) {
             fail(fmt::format("the keys of `{}` go back in time", node));
         }
-    }
+    });
 }
 
 }  // namespace
@@ -198,7 +211,7 @@ void validate_scene(const SceneContent& scene) {
         throw ContentError(fmt::format("the model has more than {} triangles", limits::triangles));
     }
     for (std::size_t node = 0; node < scene.nodes.size(); ++node) check_node(scene, node);
-    for (const MeshContent& mesh : scene.meshes) MeshCheck(scene, mesh).run();
+    for_each_mesh(scene, [&](std::size_t mesh) { MeshCheck(scene, scene.meshes[mesh]).run(); });
     for (const SkinContent& skin : scene.skins) check_skin(scene, skin);
     for (const AnimationContent& clip : scene.animations) check_clip(scene, clip);
 }

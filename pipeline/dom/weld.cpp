@@ -73,21 +73,24 @@ void remap(std::span<std::uint32_t> indices, std::span<const std::uint32_t> tabl
     });
 }
 
-void merge_duplicate_positions(MeshContent& mesh) {
+bool merge_duplicate_positions(MeshContent& mesh) {
     // Adding 0 turns -0 into 0.
     const auto first = first_with_same_key(
         mesh.positions.size(), [&](std::size_t index) { return mesh.positions[index] + 0.0F; });
-    if (!first) return;
+    if (!first) return false;
     for (GeometryContent& geometry : mesh.geometries) {
         remap(geometry.vertices.position_indices, *first);
     }
+    return true;
 }
 
-void merge_duplicate_vertices(GeometryContent& geometry) {
+bool merge_duplicate_vertices(GeometryContent& geometry) {
     std::vector<const VertexChannel*> channels;
     channels.reserve(geometry.vertices.channels.size());
     for (const VertexChannel& values : geometry.vertices.channels) channels.push_back(&values);
-    if (const auto first = find_alike(geometry.vertices, channels)) remap(geometry.indices, *first);
+    const auto first = find_alike(geometry.vertices, channels);
+    if (first) remap(geometry.indices, *first);
+    return first.has_value();
 }
 
 void remove_unused_positions(MeshContent& mesh) {

@@ -1,12 +1,12 @@
 #include <galley/pipeline/animation_processor.hpp>
 
+#include "dom/for_each.hpp"
 #include "processors/animation/clip_bounds.hpp"
 #include "processors/animation/clip_encoder.hpp"
 #include "processors/animation/clip_sources.hpp"
 #include "processors/animation/error_budget.hpp"
 #include "processors/animation/morph_targets.hpp"
 #include "processors/animation/skin_weights.hpp"
-#include "processors/model/for_each.hpp"
 
 #include <galley/pipeline/limits.hpp>
 
@@ -68,16 +68,6 @@ void add_deformers(const SceneContent& scene, ModelAnimationContent& content) {
     }
 }
 
-/// Beyond this, squares of distances do not fit a float.
-void check_range(const AnimationContent& clip) {
-    const auto is_huge = [](float value) { return std::abs(value) > 1e15F; };
-    for (const AnimationChannel& keys : clip.channels) {
-        if (std::ranges::any_of(keys.values, is_huge) || std::ranges::any_of(keys.times, is_huge)) {
-            throw ContentError({.object = clip.name}, "a key of the clip is larger than 1e15");
-        }
-    }
-}
-
 std::vector<std::byte> compress(const SceneContent& scene, const ModelShape& shape,
                                 std::span<const format::Deformer> deformers,
                                 std::span<const Curve> curves, std::span<const RigBone> rig) {
@@ -127,10 +117,8 @@ ModelAnimationContent process_animation(const SceneContent& scene,
     const auto keys_of_clip = [&](std::size_t i) { return key_counts[i]; };
     const auto keys_of_job = [&](std::size_t job) { return key_counts[job / 2]; };
     std::vector<std::vector<Curve>> curves(scene.animations.size());
-    for_each_batched(curves.size(), keys_of_clip, [&](std::size_t i) {
-        check_range(scene.animations[i]);
-        curves[i] = curves_of(scene.animations[i]);
-    });
+    for_each_batched(curves.size(), keys_of_clip,
+                     [&](std::size_t i) { curves[i] = curves_of(scene.animations[i]); });
     const ModelShape shape = measure_shape(scene, curves);
 
     std::vector<Box> boxes(curves.size());

@@ -129,7 +129,7 @@ public:
             const float end = duration * (static_cast<float>(piece) / static_cast<float>(pieces));
             look_at(std::exchange(begin, end), end);
         }
-        std::size_t halvings = std::clamp<std::size_t>(8192 / rig_.size(), 3, 256) + frames / 16;
+        std::size_t halvings = std::clamp<std::size_t>(8192 / rig_.size(), 3, 256) + frames / 48;
         while (!open_.empty()) {
             const Stretch stretch = open_.top();
             open_.pop();

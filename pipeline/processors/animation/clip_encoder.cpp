@@ -135,8 +135,11 @@ void write_times(BitWriter& out, std::span<const float> times) {
         });
         return size;
     };
+    std::vector<std::pair<std::size_t, std::uint32_t>> sizes;
+    for (const std::uint32_t tried : {30U, 24U, 25U, 60U, 48U, 50U, 120U, 1000U, 0U})
+        sizes.emplace_back(size_at(tried), tried);
     const std::uint32_t rate =
-        std::ranges::min({30U, 24U, 25U, 60U, 48U, 50U, 120U, 1000U, 0U}, {}, size_at);
+        std::ranges::min(sizes, {}, [](const auto& entry) { return entry.first; }).second;
     out.number(rate, rate_order);
     AdaptiveOrder order(0);
     misses_at(rate, [&](std::uint32_t skipped, std::uint32_t miss) {
@@ -196,57 +199,68 @@ private:
         }
     }
 
-    /// One component's misses under each series that has any.
-    using Misses = std::array<std::uint32_t, 3>;
-
-    static std::size_t slot_of(Series series) { return static_cast<std::size_t>(series) - 1; }
-
-    /// Finds the misses of a component, and returns the series under which they are smallest.
-    Series choose_series(const Columns& part, int column) {
-        std::vector<Misses>& misses = misses_[column];
-        misses.resize(part.at_rest[column] ? 0 : part.keys.size() - 1);
+    /// The series under which a component's misses are smallest. Of a long track, stretches that
+    /// make up a sixteenth stand for the whole.
+    [[nodiscard]] Series choose_series(const Columns& part, int column) const {
+        constexpr std::size_t most_tried = 512;
+        constexpr std::size_t stretch = 32;
         if (part.at_rest[column]) return Series::at_rest;
+        const std::size_t count = part.keys.size();
+        const std::size_t stride = count <= most_tried ? count : 16 * stretch;
         std::array<std::size_t, 3> sizes{};
-        Predictor predictor(part.keys.front()[column]);
-        for (std::size_t key = 1; key < part.keys.size(); ++key) {
-            const std::int32_t value = part.keys[key][column];
-            const auto try_series = [&](Series series) {
-                const std::uint32_t miss =
-                    unsigned_of(std::int64_t{value} - predictor.guess(series, gaps_[key]));
-                misses[key - 1][slot_of(series)] = miss;
-                sizes[slot_of(series)] += std::bit_width(miss | 1U);
-            };
-            try_series(Series::level);
-            try_series(Series::sloped);
-            try_series(Series::curved);
-            predictor.learn(value, gaps_[key]);
+        for (std::size_t first = 0; first < count; first += stride) {
+            Predictor predictor(part.keys[first][column]);
+            const std::size_t end = count <= most_tried ? count : std::min(count, first + stretch);
+            for (std::size_t key = first + 1; key < end; ++key) {
+                const std::int64_t value = part.keys[key][column];
+                const auto size_under = [&](Series series) {
+                    return std::bit_width(unsigned_of(value - predictor.guess(series, gaps_[key])) |
+                                          1U);
+                };
+                sizes[0] += size_under(Series::level);
+                sizes[1] += size_under(Series::sloped);
+                sizes[2] += size_under(Series::curved);
+                predictor.learn(part.keys[key][column], gaps_[key]);
+            }
         }
         return static_cast<Series>(std::ranges::min_element(sizes) - sizes.begin() + 1);
     }
 
-    [[gnu::flatten]] void write(const Columns& part) {
+    [[gnu::flatten]] void write_column(const Columns& part, int column, unsigned first_order) {
+        const Series series = choose_series(part, column);
+        out_.bits(static_cast<std::uint64_t>(series), part.keys.size() > 1 ? 2 : 1);
+        if (series == Series::at_rest) return;
+        out_.number(unsigned_of(part.keys.front()[column]), first_value_order);
+
+        // A local writer's state can stay in registers.
+        BitWriter out = std::move(out_);
+        AdaptiveOrder order(first_order);
+        Predictor predictor(part.keys.front()[column]);
+        for (std::size_t key = 1; key < part.keys.size(); ++key) {
+            const std::int32_t value = part.keys[key][column];
+            const std::uint32_t gap = gaps_[key];
+            out.number(unsigned_of(std::int64_t{value} - predictor.guess(series, gap)), order);
+            predictor.learn(value, gap);
+        }
+        out_ = std::move(out);
+    }
+
+    void write(const Columns& part) {
         out_.number(unsigned_of(part.step_code - std::exchange(step_code_, part.step_code)),
                     step_order);
-        std::array<Series, 4> series{};
-        unsigned first_sizes = 0;
-        unsigned moving = 0;
-        for (int column = 0; column < part.count; ++column) {
-            series[column] = choose_series(part, column);
-            if (misses_[column].empty()) continue;
-            first_sizes += std::bit_width(misses_[column].front().front());
-            ++moving;
+        unsigned first_order = 0;
+        if (part.keys.size() > 1) {
+            unsigned moving = 0;
+            for (int column = 0; column < part.count; ++column) {
+                if (part.at_rest[column]) continue;
+                first_order += std::bit_width(
+                    unsigned_of(std::int64_t{part.keys[1][column]} - part.keys[0][column]));
+                ++moving;
+            }
+            first_order /= std::max(moving, 1U);
+            out_.number(first_order, size_order);
         }
-        const bool has_many = part.keys.size() > 1;
-        const unsigned first_order = moving == 0 ? 0 : first_sizes / moving;
-        if (has_many) out_.number(first_order, size_order);
-        for (int column = 0; column < part.count; ++column) {
-            out_.bits(static_cast<std::uint64_t>(series[column]), has_many ? 2 : 1);
-            if (series[column] == Series::at_rest) continue;
-            out_.number(unsigned_of(part.keys.front()[column]), first_value_order);
-            AdaptiveOrder order(first_order);
-            for (const Misses& miss : misses_[column])
-                out_.number(miss[slot_of(series[column])], order);
-        }
+        for (int column = 0; column < part.count; ++column) write_column(part, column, first_order);
     }
 
     BitWriter& out_;
@@ -256,7 +270,6 @@ private:
     int step_code_ = first_step_code;
     /// From each key of the present track to the one before, in places among the clip's times.
     std::vector<std::uint32_t> gaps_;
-    std::array<std::vector<Misses>, 4> misses_;
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "processors/animation/curve.hpp"
 
-#include "processors/model/for_each.hpp"
+#include "dom/for_each.hpp"
 
 #include <galley/format/clip_stream.hpp>
 
@@ -42,6 +42,36 @@ void align_rotations(std::span<Value> rotations) {
         previous = on_side_of(previous, rotation);
         rotation = unit_rotation(previous);
     }
+}
+
+float leverage_between_keys(const Curve& curve) {
+    if (curve.interpolation == Interpolation::step) return 1;
+    float shortest = 1;
+    for (std::size_t key = 1; key < curve.times.size(); ++key) {
+        if (!curve.is_cubic()) {
+            shortest = std::min(shortest, (1 + dot(curve.values[key - 1], curve.values[key])) / 2);
+            continue;
+        }
+        const Hermite segment = curve.cubic(key - 1, key);
+        for (int part = 0; part <= 16 && segment.seconds > 0; ++part) {
+            const Value value =
+                segment.at(segment.start + segment.seconds * static_cast<float>(part) / 16);
+            shortest = std::min(shortest, dot(value, value) * 0.9F);
+        }
+    }
+    return 1 / std::sqrt(std::max(shortest, 1e-6F));
+}
+
+void measure(Curve& curve) {
+    curve.spread = curve.farthest_from(curve.values.front());
+    if (curve.is_rotation()) curve.leverage = leverage_between_keys(curve);
+}
+
+/// Beyond this, squares of distances do not fit a float.
+bool has_huge_key(const AnimationChannel& keys) {
+    const auto is_huge = [](float value) { return std::abs(value) > 1e15F; };
+    return is_huge(keys.times.front()) || is_huge(keys.times.back()) ||
+           std::ranges::any_of(keys.values, is_huge);
 }
 
 Value load(const float* floats, std::size_t width) {
@@ -106,7 +136,7 @@ Curve Curve::from(const AnimationChannel& channel) {
             std::ranges::adjacent_find(curve.values, is_wide) != curve.values.end())
             halve_wide_turns(curve);
     }
-    curve.spread = curve.farthest_from(curve.values.front());
+    measure(curve);
     return curve;
 }
 
@@ -180,7 +210,7 @@ Curve Curve::cut(float begin, float end) const {
             is_cubic() ? out_tangents[key] : Value{});
     }
     if (key < times.size() && (key == 0 || times[key - 1] < end)) add_at(end);
-    piece.spread = piece.farthest_from(piece.values.front());
+    measure(piece);
     return piece;
 }
 
@@ -215,6 +245,8 @@ std::vector<Curve> curves_of(const AnimationContent& clip) {
     std::vector<Curve> curves(channels.size());
     const auto key_count = [&](std::size_t i) { return channels[i]->times.size(); };
     for_each_batched(curves.size(), key_count, [&](std::size_t i) {
+        if (has_huge_key(*channels[i]))
+            throw ContentError({.object = clip.name}, "a key of the clip is larger than 1e15");
         Curve& curve = curves[i] = Curve::from(*channels[i]);
         if (curve.times.front() < 0 || curve.times.back() > clip.duration)
             curve = curve.cut(0, clip.duration);

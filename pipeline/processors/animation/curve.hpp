@@ -49,6 +49,8 @@ struct Curve {
     std::vector<Value> in_tangents, out_tangents;
     /// The curve gets no farther than this from its first value.
     float spread = 0;
+    /// How much farther a rotation can be off between two keys than at them.
+    float leverage = 1;
 
     /// `channel` has a key.
     static Curve from(const AnimationChannel& channel);
@@ -69,16 +71,22 @@ struct Curve {
     template <class Visit>
     void visit_hull(float begin, float end, const Visit& visit) const {
         visit(at(begin));
-        for (std::size_t key = key_before(begin); key + 1 < times.size() && times[key] < end;
-             ++key) {
+        const std::size_t last = times.size() - 1;
+        std::size_t key = key_before(begin);
+        if (!is_cubic()) {
+            while (key < last && times[key + 1] < end) visit(values[++key]);
+            if (key < last && times[key] < end) visit(between(key, end));
+            return;
+        }
+        for (; key < last && times[key] < end; ++key) {
             const float next = times[key + 1];
-            if (is_cubic() && next > times[key]) {
-                const auto controls =
-                    cubic(key, key + 1).controls(std::max(begin, times[key]), std::min(end, next));
-                for (Value control : controls) visit(control);
-            } else {
-                visit(next < end ? values[key + 1] : between(key, end));
+            if (next == times[key]) {
+                visit(values[key + 1]);
+                continue;
             }
+            const auto controls =
+                cubic(key, key + 1).controls(std::max(begin, times[key]), std::min(end, next));
+            for (Value control : controls) visit(control);
         }
     }
     template <class Visit>
@@ -98,7 +106,8 @@ private:
     [[nodiscard]] Value between(std::size_t key, float time) const;
 };
 
-/// The curves of a clip, by property, node and morph target, one for each.
+/// The curves of a clip, by property, node and morph target, one for each. Throws ContentError
+/// for a key that is too large to measure with.
 std::vector<Curve> curves_of(const AnimationContent& clip);
 
 }  // namespace galley::pipeline::animation

@@ -68,26 +68,27 @@ Value turn_between(Value rest, Value rotation) {
            (w + std::copysign(1.0F, w));
 }
 
-Columns quantize_rotations(std::vector<Value>& rotations, Value rest, float tolerance) {
-    std::vector<Value> turns(rotations.size());
+/// Fills `rounded` with what the reader will make of the result.
+Columns quantize_rotations(std::span<const Value> rotations, Value rest, float tolerance,
+                           std::span<Value> rounded) {
     float smallest = 1;
-    for (std::size_t key = 0; key < turns.size(); ++key) {
-        turns[key] = turn_between(rest, rotations[key]);
-        smallest = std::min(smallest, dot(turns[key], turns[key]));
+    for (std::size_t key = 0; key < rotations.size(); ++key) {
+        rounded[key] = turn_between(rest, rotations[key]);
+        smallest = std::min(smallest, dot(rounded[key], rounded[key]));
     }
     // A quaternion moves 2 / (1 + turn^2) times as far as its turn.
-    Columns columns = quantize(turns, 3, Value{}, tolerance * (1 + smallest * 0.99F) / 2, false);
-    for (std::size_t key = 0; key < turns.size(); ++key) {
-        rotations[key] = on_side_of(rotations[key], turned(rest, turns[key]));
+    Columns columns = quantize(rounded, 3, Value{}, tolerance * (1 + smallest * 0.99F) / 2, false);
+    for (std::size_t key = 0; key < rotations.size(); ++key) {
+        rounded[key] = on_side_of(rotations[key], turned(rest, rounded[key]));
     }
     return columns;
 }
 
-/// Rounds `curve` in place to what the reader will make of the result.
-std::vector<Columns> quantize(Curve& curve, Value rest, float tolerance) {
+/// Rounds `curve`, a copy of `source`, to what the reader will make of the result.
+std::vector<Columns> quantize(const Curve& source, Curve& curve, Value rest, float tolerance) {
     std::vector<Columns> parts;
     if (curve.is_rotation() && !curve.is_cubic()) {
-        parts.push_back(quantize_rotations(curve.values, rest, tolerance));
+        parts.push_back(quantize_rotations(source.values, rest, tolerance, curve.values));
         return parts;
     }
     const auto width = static_cast<int>(width_of(curve.property));
@@ -121,7 +122,7 @@ public:
         : source_(source), rounded_(rounded), limit_(tolerance * tolerance) {}
 
     /// The keys to keep, and the error that leaves.
-    [[nodiscard]] std::pair<std::vector<std::size_t>, float> run() const {
+    [[nodiscard, gnu::flatten]] std::pair<std::vector<std::size_t>, float> run() const {
         const std::size_t last = source_.times.size() - 1;
         std::vector<std::size_t> kept{0};
         kept.reserve(last + 1);
@@ -131,7 +132,7 @@ public:
             const std::size_t from = kept.back();
             std::size_t good = from + 1;
             std::size_t bad = last + 1;
-            float error = skipping(from, good);
+            float error = source_.is_cubic() ? skipping(from, good) : miss(good);
             while (good + 1 < bad) {
                 const std::size_t to =
                     bad > last ? std::min(last, 2 * good - from) : (good + bad) / 2;
@@ -210,7 +211,7 @@ FittedTrack fit_curve(const Curve& curve, Value rest, float tolerance) {
     Curve rounded = curve;
     FittedTrack track{.property = curve.property,
                       .interpolation = curve.interpolation,
-                      .parts = quantize(rounded, rest, tolerance)};
+                      .parts = quantize(curve, rounded, rest, tolerance)};
     auto [kept, error] = KeyRemover(curve, rounded, tolerance).run();
     const auto is_like_first = [&](std::size_t key) {
         return track.parts[0].keys[key] == track.parts[0].keys[0];

@@ -26,25 +26,6 @@ constexpr float least_lever = 0.1F;
 /// A curve that strays by no more than this part of what is left is not worth its keys.
 constexpr float negligible = 1.0F / 32;
 
-/// How much farther a unit quaternion of the curve can be off between two keys than at them.
-float leverage_between_keys(const Curve& curve) {
-    if (curve.interpolation == Interpolation::step) return 1;
-    float shortest = 1;
-    for (std::size_t key = 1; key < curve.times.size(); ++key) {
-        if (!curve.is_cubic()) {
-            shortest = std::min(shortest, (1 + dot(curve.values[key - 1], curve.values[key])) / 2);
-            continue;
-        }
-        const Hermite segment = curve.cubic(key - 1, key);
-        for (int part = 0; part <= 16 && segment.seconds > 0; ++part) {
-            const Value value =
-                segment.at(segment.start + segment.seconds * static_cast<float>(part) / 16);
-            shortest = std::min(shortest, dot(value, value) * 0.9F);
-        }
-    }
-    return 1 / std::sqrt(std::max(shortest, 1e-6F));
-}
-
 /// Makes the tracks of a clip. One that is never fitted stays at rest.
 class Fitter {
 public:
@@ -166,7 +147,7 @@ float lever_of(const Curve& curve, const Reach& bone, float parent_stretch, floa
     switch (curve.property) {
         case TrackProperty::translation: return parent_stretch > 0 ? parent_stretch : 1;
         case TrackProperty::rotation:
-            return 2 * std::max(span * bone.own_stretch(), floor) * leverage_between_keys(curve);
+            return 2 * std::max(span * bone.own_stretch(), floor) * curve.leverage;
         case TrackProperty::scale:
             return std::max(span * (1 + bone.shear), bone.scale > 0 ? floor / bone.scale : floor);
         default: return std::max(span * bone.scale, floor);

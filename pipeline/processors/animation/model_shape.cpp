@@ -1,7 +1,7 @@
 #include "processors/animation/model_shape.hpp"
 
+#include "dom/for_each.hpp"
 #include "processors/animation/morph_targets.hpp"
-#include "processors/model/for_each.hpp"
 
 #include <array>
 #include <cmath>

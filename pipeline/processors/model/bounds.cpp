@@ -36,14 +36,15 @@ format::Bounds to_bounds(const Box& box, double radius) {
 }  // namespace
 
 Box Box::transformed(const glm::dmat4& transform) const {
-    Box result;
-    for (unsigned corner = 0; corner < 8; ++corner) {
-        const glm::dvec4 point((corner & 1U) != 0 ? max.x : min.x,
-                               (corner & 2U) != 0 ? max.y : min.y,
-                               (corner & 4U) != 0 ? max.z : min.z, 1);
-        result.add(glm::vec3(transform * point));
+    glm::dvec3 low(transform[3]);
+    glm::dvec3 high = low;
+    for (int axis = 0; axis < 3; ++axis) {
+        const glm::dvec3 from = glm::dvec3(transform[axis]) * double{min[axis]};
+        const glm::dvec3 to = glm::dvec3(transform[axis]) * double{max[axis]};
+        low += glm::min(from, to);
+        high += glm::max(from, to);
     }
-    return result;
+    return {low, high};
 }
 
 Box box_of(std::span<const glm::vec3> points) {

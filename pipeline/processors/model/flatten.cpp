@@ -1,15 +1,12 @@
 #include "processors/model/flatten.hpp"
 
 #include <galley/pipeline/limits.hpp>
-#include <galley/pipeline/mesh_helpers.hpp>
 
-#include "processors/model/bounds.hpp"
+#include "processors/model/merge_meshes.hpp"
 #include "processors/model/scene_cleanup.hpp"
-#include "processors/model/vertex_plan.hpp"
 
 #include <fmt/core.h>
 
-#include <cstring>
 #include <limits>
 #include <map>
 #include <set>
@@ -17,52 +14,6 @@
 namespace galley::pipeline {
 
 namespace {
-
-/// Gives `values` a default for each vertex that it lacks, up to `count`.
-void pad(VertexChannel& values, std::size_t count) {
-    const glm::vec4 fallback = default_value(values.name);
-    std::size_t at = values.data.size();
-    values.data.resize(count * values.stride());
-    for (; at < values.data.size(); at += values.stride())
-        std::memcpy(&values.data[at], &fallback, values.stride());
-}
-
-void append(GeometryContent& whole, const GeometryContent& piece, std::uint32_t first_position) {
-    VertexContent& vertices = whole.vertices;
-    const auto first_vertex = static_cast<std::uint32_t>(vertices.size());
-    for (const VertexChannel& values : piece.vertices.channels) {
-        if (vertices.find(values.name) == nullptr)
-            vertices.channels.push_back({values.name, values.type});
-        VertexChannel& merged = *vertices.find(values.name);
-        merged.expect_type(values.type);
-        pad(merged, first_vertex);
-        merged.data.insert(merged.data.end(), values.data.begin(), values.data.end());
-    }
-    for (const std::uint32_t position : piece.vertices.position_indices) {
-        vertices.position_indices.push_back(first_position + position);
-    }
-    for (VertexChannel& values : vertices.channels) pad(values, vertices.size());
-    for (const std::uint32_t vertex : piece.indices) whole.indices.push_back(first_vertex + vertex);
-}
-
-struct MergedMesh {
-    MeshContent mesh;
-    std::map<MaterialId, std::size_t> geometry_by_material;
-    double least_extent = std::numeric_limits<double>::infinity();
-
-    void add(MeshContent piece, const glm::dmat4& transform) {
-        transform_mesh(piece, transform);
-        least_extent = std::min(least_extent, box_of(piece.positions).largest_extent());
-        const auto first_position = static_cast<std::uint32_t>(mesh.positions.size());
-        mesh.positions.insert(mesh.positions.end(), piece.positions.begin(), piece.positions.end());
-        for (const GeometryContent& geometry : piece.geometries) {
-            const auto [entry, is_new] =
-                geometry_by_material.try_emplace(*geometry.material, mesh.geometries.size());
-            if (is_new) mesh.geometries.push_back({.material = geometry.material});
-            append(mesh.geometries[entry->second], geometry, first_position);
-        }
-    }
-};
 
 bool has_rigid_mesh(const SceneContent& scene, const NodeContent& node) {
     return node.mesh && !node.skin && scene[*node.mesh].morph_targets.empty();
@@ -116,7 +67,7 @@ std::map<std::optional<NodeId>, MergedMesh> bake_meshes(SceneContent& scene,
         std::optional<NodeId> anchor;
         glm::dmat4 transform{1};
     };
-    std::map<std::optional<NodeId>, MergedMesh> merged;
+    std::map<std::optional<NodeId>, std::vector<MeshPiece>> pieces;
     std::vector<Placement> placements(scene.nodes.size());
     for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
         NodeContent& node = scene.nodes[i];
@@ -128,9 +79,11 @@ std::map<std::optional<NodeId>, MergedMesh> bake_meshes(SceneContent& scene,
             placement.transform *= node.transform.matrix();
         }
         if (!has_rigid_mesh(scene, node)) continue;
-        merged[placement.anchor].add(scene[*node.mesh], placement.transform);
+        pieces[placement.anchor].push_back({&scene[*node.mesh], placement.transform});
         node.mesh.reset();
     }
+    std::map<std::optional<NodeId>, MergedMesh> merged;
+    for (const auto& [anchor, own] : pieces) merged.emplace(anchor, merge_meshes(own));
     return merged;
 }
 

@@ -3,6 +3,7 @@
 #include <galley/pipeline/parallel.hpp>
 
 #include "dom/corners.hpp"
+#include "processors/model/patches.hpp"
 
 #include <meshoptimizer.h>
 
@@ -10,7 +11,9 @@
 
 namespace galley::pipeline {
 
-MeshletsContent build_meshlets(const IndexCollection& indices, std::span<const glm::vec3> points) {
+namespace {
+
+MeshletsContent cluster(std::span<const std::uint32_t> indices, std::span<const glm::vec3> points) {
     using format::max_meshlet_triangles;
     using format::max_meshlet_vertices;
     constexpr float cone_weight = 0.25F;
@@ -43,18 +46,41 @@ MeshletsContent build_meshlets(const IndexCollection& indices, std::span<const g
         content.corners.resize(range_count(content.corners.size(), 4) * 4, 0);
     }
 
-    parallel_ranges(built.size(), 1024, [&](std::size_t begin, std::size_t end) {
-        for (format::Meshlet& meshlet : std::span(content.meshlets).subspan(begin, end - begin)) {
-            const meshopt_Bounds bounds = meshopt_computeMeshletBounds(
-                &content.vertices[meshlet.first_vertex], &content.corners[meshlet.first_corner],
-                meshlet.triangle_count, &points[0].x, points.size(), sizeof(glm::vec3));
-            meshlet.sphere = {std::to_array(bounds.center), bounds.radius};
-            meshlet.cone_apex = std::to_array(bounds.cone_apex);
-            meshlet.cone_axis = std::to_array(bounds.cone_axis);
-            meshlet.cone_cutoff = bounds.cone_cutoff;
-        }
-    });
+    for (format::Meshlet& meshlet : content.meshlets) {
+        const meshopt_Bounds bounds = meshopt_computeMeshletBounds(
+            &content.vertices[meshlet.first_vertex], &content.corners[meshlet.first_corner],
+            meshlet.triangle_count, &points[0].x, points.size(), sizeof(glm::vec3));
+        meshlet.sphere = {std::to_array(bounds.center), bounds.radius};
+        meshlet.cone_apex = std::to_array(bounds.cone_apex);
+        meshlet.cone_axis = std::to_array(bounds.cone_axis);
+        meshlet.cone_cutoff = bounds.cone_cutoff;
+    }
     return content;
+}
+
+}  // namespace
+
+MeshletsContent build_meshlets(const IndexCollection& indices, std::span<const glm::vec3> points) {
+    Patches patches(indices, points);
+    std::vector<MeshletsContent> pieces(patches.size());
+    parallel_for(patches.size(), [&](std::size_t i) {
+        const Patch patch = patches.take(i);
+        if (patch.indices.empty()) return;
+        pieces[i] = cluster(patch.indices, patch.points);
+        for (std::uint32_t& vertex : pieces[i].vertices) vertex = patch.vertices[vertex];
+    });
+
+    MeshletsContent all;
+    for (const MeshletsContent& piece : pieces) {
+        for (format::Meshlet meshlet : piece.meshlets) {
+            meshlet.first_vertex += static_cast<std::uint32_t>(all.vertices.size());
+            meshlet.first_corner += static_cast<std::uint32_t>(all.corners.size());
+            all.meshlets.push_back(meshlet);
+        }
+        all.vertices.insert(all.vertices.end(), piece.vertices.begin(), piece.vertices.end());
+        all.corners.insert(all.corners.end(), piece.corners.begin(), piece.corners.end());
+    }
+    return all;
 }
 
 }  // namespace galley::pipeline

@@ -1,6 +1,6 @@
 #include "processors/model/model_assembly.hpp"
 
-#include "processors/model/for_each.hpp"
+#include "dom/for_each.hpp"
 #include "processors/model/levels_of_detail.hpp"
 #include "processors/model/meshlets.hpp"
 #include "processors/model/vertex_packing.hpp"
@@ -89,11 +89,8 @@ void add_triangles(const MeshContent& mesh, GeometryContent& geometry,
         Array<glm::vec3> points(geometry.vertices.size());
         std::ranges::transform(geometry.vertices.position_indices, points.begin(),
                                [&](std::uint32_t index) { return mesh.positions[index]; });
-        parallel_for(2, [&](std::size_t job) {
-            if (job == 0) part.levels = coarser_levels(geometry, points, settings.lods, borders);
-            if (job == 1 && settings.meshlets)
-                part.meshlets = build_meshlets(geometry.indices, points);
-        });
+        part.levels = coarser_levels(geometry, points, settings.lods, borders);
+        if (settings.meshlets) part.meshlets = build_meshlets(geometry.indices, points);
     }
     part.levels.insert(part.levels.begin(), {std::move(geometry.indices)});
 }

@@ -3,9 +3,9 @@
 #include <galley/pipeline/mesh_helpers.hpp>
 #include <galley/pipeline/triangulate.hpp>
 
+#include "dom/for_each.hpp"
 #include "processors/model/fixed_layout.hpp"
 #include "processors/model/flatten.hpp"
-#include "processors/model/for_each.hpp"
 #include "processors/model/model_assembly.hpp"
 #include "processors/model/position_grid.hpp"
 #include "processors/model/scene_cleanup.hpp"
@@ -174,11 +174,11 @@ ModelContent ModelProcessor::process(SceneContent scene, const Settings& setting
                                 [&](std::size_t mesh, std::vector<std::string>& warnings) {
                                     prepare_surface(scene.meshes[mesh], settings, warnings);
                                 });
-    std::vector<double> piece_extents;
-    if (settings.flatten) piece_extents = flatten_scene(scene, settings.keep_nodes, context);
     for_each_mesh(scene, [&](std::size_t mesh) {
         optimize_mesh(scene.meshes[mesh], model.materials, settings);
     });
+    std::vector<double> piece_extents;
+    if (settings.flatten) piece_extents = flatten_scene(scene, settings.keep_nodes, context);
 
     const std::vector<glm::dmat4> absolute = absolute_transforms(scene);
     const VertexPlans plans =

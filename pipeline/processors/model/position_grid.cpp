@@ -1,12 +1,12 @@
 #include "processors/model/position_grid.hpp"
 
 #include "dom/disjoint_sets.hpp"
-#include "dom/first_equals.hpp"
-#include "processors/model/for_each.hpp"
+#include "dom/for_each.hpp"
+#include "processors/model/meetings.hpp"
 
-#include <glm/ext/vector_int3.hpp>
 #include <glm/geometric.hpp>
 
+#include <bit>
 #include <cmath>
 #include <numbers>
 
@@ -18,20 +18,9 @@ constexpr double world_error = 0.001;
 constexpr double grid_span = 65535;
 constexpr std::size_t grain = 1U << 16U;
 
-/// The largest power of two up to `value`; 0 outside the range where floats handle one well.
-double power_of_two_below(double value) {
-    return value > 1e-30 && value < 1e30 ? std::ldexp(1.0, std::ilogb(value)) : 0;
-}
-
 /// Rounding moves a point by up to half a cell's diagonal.
 double step_within(double tolerance) {
     return power_of_two_below(std::min(tolerance, 1e20) * 2 / std::numbers::sqrt3);
-}
-
-/// To the nearest whole number, with no call into the C library.
-glm::dvec3 rounded(const glm::dvec3& value) {
-    constexpr double no_fraction = 0x1.8p52;
-    return (value + no_fraction) - no_fraction;
 }
 
 glm::vec3 snapped(const glm::vec3& point, double step) {
@@ -61,178 +50,74 @@ std::vector<double> node_stretches(const SceneContent& scene) {
     return stretches;
 }
 
-/// A position that its neighbours in other meshes have fixed.
-struct Pin {
-    std::uint32_t position;
-    glm::vec3 value;
+/// Marks a position that meets no other mesh.
+constexpr float unshared = -1;
+
+/// For the positions of each mesh in turn, the step of the one grid that leaves no crack there.
+struct SharedSteps {
+    std::vector<std::size_t> first_positions{0};
+    /// Empty if no meshes meet. A step of 0 keeps a position exactly as it is.
+    Array<float> steps;
+
+    [[nodiscard]] std::span<const float> of(std::size_t mesh) const {
+        if (steps.empty()) return {};
+        return {steps.data() + first_positions[mesh], steps.data() + first_positions[mesh + 1]};
+    }
 };
 
-/// Finds the points at which meshes meet, and one value for each that leaves no crack.
-class SharedPoints {
-public:
-    SharedPoints(const SceneContent& scene, std::span<const glm::dmat4> absolute,
-                 std::span<const PositionTolerance> tolerances)
-        : scene_(scene), tolerances_(tolerances) {
-        for (const MeshContent& mesh : scene.meshes) {
-            first_point_.push_back(stored_count_);
-            stored_count_ += mesh.positions.size();
-        }
-        Box world;
-        for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
-            const NodeContent& node = scene.nodes[i];
-            if (!node.mesh) continue;
-            glm::dmat4 transform = absolute[i];
-            if (node.skin && !scene[*node.skin].joints.empty()) {
-                const BoneContent& joint = scene[*node.skin].joints[0];
-                transform = absolute[index_of(joint.node)] * glm::dmat4(joint.inverse_bind);
-            }
-            instances_.push_back({index_of(*node.mesh), placed_count_, transform});
-            placed_count_ += scene[*node.mesh].positions.size();
-            world.add(tolerances[index_of(*node.mesh)].box.transformed(transform));
-        }
-        world.add(glm::vec3(0));
-        cell_ = power_of_two_below(world.largest_extent() / (1U << 18U));
-    }
-
-    /// Instancing can place far more points than the file holds, and the search takes them all.
-    [[nodiscard]] bool is_affordable() const {
-        return instances_.size() == 1 ||
-               (cell_ > 0 && placed_count_ <= 2 * stored_count_ + 4'000'000);
-    }
-
-    /// By mesh. `steps` are those of the meshes' own grids, and 0 for a mesh in floats.
-    std::vector<std::vector<Pin>> pins(std::span<const double> steps) {
-        std::vector<std::vector<Pin>> pins(steps.size());
-        const std::vector<Meeting> meetings = find_meetings();
-        if (meetings.empty()) return pins;
-
-        // An instanced position may meet different meshes in different places, and has one value.
-        DisjointSets sets;
-        sets.reset(stored_count_);
-        for (const auto& [a, b] : meetings) sets.join(stored(a), stored(b));
-        Array<float> shared_steps(stored_count_, 0);
-        for (const Meeting& meeting : meetings) {
-            float& step = shared_steps[sets.root(stored(meeting[0]))];
-            for (const Placed& point : meeting) step = std::max<float>(step, steps[mesh_of(point)]);
-        }
-        // Where one grid cannot serve both sides, the point stays exactly as it is.
-        for (const auto& [a, b] : meetings) {
-            float& step = shared_steps[sets.root(stored(a))];
-            const double limit =
-                std::min(tolerances_[mesh_of(a)].world, tolerances_[mesh_of(b)].world);
-            if (step > step_within(limit) || gap(a, b, step) > gap(a, b, 0) + cell_ / 8) step = 0;
-        }
-        for (const Meeting& meeting : meetings) {
-            const float step = shared_steps[sets.root(stored(meeting[0]))];
-            for (const Placed& point : meeting) {
-                pins[mesh_of(point)].push_back({point.position, snapped(local(point), step)});
-            }
-        }
-        return pins;
-    }
-
-private:
-    struct Instance {
-        std::uint32_t mesh;
-        std::size_t first_placed;
-        glm::dmat4 transform;
+bool opens_crack(const PlacedMeshes& placed, const Meeting& meeting, double step) {
+    const auto moved = [&](PlacedPoint point) {
+        return placed.instance(point).transform * glm::dvec4(snapped(placed.local(point), step), 1);
     };
-    struct Placed {
-        std::uint32_t instance;
-        std::uint32_t position;
+    const auto [a, b] = meeting;
+    return glm::distance(moved(a), moved(b)) >
+           glm::distance(placed.world(a), placed.world(b)) +
+               std::min(placed.instance(a).noise, placed.instance(b).noise);
+}
+
+/// `own_steps` are those of the meshes' own grids, and 0 for a mesh in floats.
+SharedSteps share_steps(const SceneContent& scene, const PlacedMeshes& placed,
+                        std::span<const PositionTolerance> tolerances,
+                        std::span<const double> own_steps) {
+    SharedSteps shared;
+    const std::vector<Meeting> meetings = placed.meetings();
+    if (meetings.empty()) return shared;
+    for (const MeshContent& mesh : scene.meshes)
+        shared.first_positions.push_back(shared.first_positions.back() + mesh.positions.size());
+    const auto mesh_of = [&](PlacedPoint point) { return placed.instance(point).mesh; };
+    const auto stored = [&](PlacedPoint point) {
+        return static_cast<std::uint32_t>(shared.first_positions[mesh_of(point)] + point.position);
     };
-    using Meeting = std::array<Placed, 2>;
 
-    [[nodiscard]] std::uint32_t mesh_of(Placed point) const {
-        return instances_[point.instance].mesh;
+    // An instanced position may meet different meshes in different places, and has one value.
+    DisjointSets sets;
+    sets.reset(shared.first_positions.back());
+    for (const auto& [a, b] : meetings) sets.join(stored(a), stored(b));
+    shared.steps.assign(shared.first_positions.back(), unshared);
+    for (const auto& [a, b] : meetings) {
+        float& step = shared.steps[sets.root(stored(a))];
+        step = std::max<float>(step, std::max(own_steps[mesh_of(a)], own_steps[mesh_of(b)]));
     }
-    [[nodiscard]] std::uint32_t stored(Placed point) const {
-        return first_point_[mesh_of(point)] + point.position;
+    for (const auto& [a, b] : meetings) {
+        float& step = shared.steps[sets.root(stored(a))];
+        if (step == 0) continue;
+        const double limit = std::min(tolerances[mesh_of(a)].world, tolerances[mesh_of(b)].world);
+        if (step > step_within(limit) || !placed.coincide(a, b) ||
+            opens_crack(placed, {a, b}, step))
+            step = 0;
     }
-    [[nodiscard]] const glm::vec3& local(Placed point) const {
-        return scene_.meshes[mesh_of(point)].positions[point.position];
-    }
-    [[nodiscard]] glm::dvec3 world(Placed point, double step) const {
-        return instances_[point.instance].transform * glm::dvec4(snapped(local(point), step), 1);
-    }
-    [[nodiscard]] double gap(Placed a, Placed b, double step) const {
-        return glm::distance(world(a, step), world(b, step));
-    }
-    [[nodiscard]] Placed placed_at(std::size_t index) const {
-        const auto instance =
-            std::ranges::upper_bound(instances_, index, {}, &Instance::first_placed) - 1;
-        return {static_cast<std::uint32_t>(instance - instances_.begin()),
-                static_cast<std::uint32_t>(index - instance->first_placed)};
-    }
+    for (std::uint32_t i = 0; i < shared.steps.size(); ++i)
+        shared.steps[i] = shared.steps[sets.root(i)];
+    return shared;
+}
 
-    /// Each placed point's cell, and then a second cell for each of `near_walls`: floats' rounding
-    /// may put the other side of a meeting just across a cell's wall.
-    [[nodiscard]] Array<glm::ivec3> list_cells(std::vector<Placed>& near_walls) const {
-        constexpr double margin = 1.0 / 16;
-        Array<glm::ivec3> cells(placed_count_);
-        std::vector<std::vector<std::pair<Placed, glm::ivec3>>> seconds(
-            range_count(placed_count_, grain));
-        parallel_ranges(placed_count_, grain, [&](std::size_t begin, std::size_t end) {
-            Placed point = placed_at(begin);
-            for (std::size_t i = begin; i < end; ++i, ++point.position) {
-                if (point.position == scene_.meshes[mesh_of(point)].positions.size()) {
-                    point = {point.instance + 1, 0};
-                }
-                const glm::dvec3 at = world(point, 0) * (1 / cell_);
-                cells[i] = rounded(at);
-                const glm::ivec3 second = rounded(at + margin);
-                if (second != cells[i]) seconds[begin / grain].emplace_back(point, second);
-            }
-        });
-        for (const auto& range : seconds) {
-            for (const auto& [point, cell] : range) {
-                near_walls.push_back(point);
-                cells.push_back(cell);
-            }
-        }
-        return cells;
-    }
-
-    [[nodiscard]] std::vector<Meeting> find_meetings() const {
-        if (instances_.size() < 2) return {};
-        std::vector<Placed> near_walls;
-        const Array<glm::ivec3> cells = list_cells(near_walls);
-        const auto first =
-            first_with_same_key(cells.size(), [&](std::size_t i) { return cells[i]; });
-        if (!first) return {};
-
-        const auto point_at = [&](std::size_t i) {
-            return i < placed_count_ ? placed_at(i) : near_walls[i - placed_count_];
-        };
-        std::vector<bool> is_shared(cells.size());
-        for (std::size_t i = 0; i < cells.size(); ++i) {
-            const std::uint32_t other = (*first)[i];
-            if (other != i && point_at(other).instance != point_at(i).instance)
-                is_shared[other] = true;
-        }
-        std::vector<Meeting> meetings;
-        for (std::size_t i = 0; i < cells.size(); ++i) {
-            const std::uint32_t other = (*first)[i];
-            if (other != i && is_shared[other]) meetings.push_back({point_at(other), point_at(i)});
-        }
-        return meetings;
-    }
-
-    const SceneContent& scene_;
-    std::span<const PositionTolerance> tolerances_;
-    std::vector<Instance> instances_;
-    std::vector<std::size_t> first_point_;
-    std::size_t stored_count_ = 0;
-    std::size_t placed_count_ = 0;
-    /// Points that round to one world cell of this size count as one.
-    double cell_ = 0;
-};
-
-format::Grid snap_mesh(MeshContent& mesh, Box box, double step, std::span<const Pin> pins) {
-    for (const Pin& pin : pins) {
-        mesh.positions[pin.position] = pin.value;
-        box.add(pin.value);
-        if (snapped(pin.value, step) != pin.value) step = 0;
+format::Grid snap_mesh(MeshContent& mesh, Box box, double step,
+                       std::span<const float> shared_steps) {
+    for (std::size_t i = 0; i < shared_steps.size(); ++i) {
+        if (shared_steps[i] == unshared) continue;
+        const glm::vec3 pinned = mesh.positions[i] = snapped(mesh.positions[i], shared_steps[i]);
+        box.add(pinned);
+        if (snapped(pinned, step) != pinned) step = 0;
     }
     const format::Grid grid = grid_over(box, step);
     if (grid.step == 0) return grid;
@@ -244,6 +129,12 @@ format::Grid snap_mesh(MeshContent& mesh, Box box, double step, std::span<const 
 }
 
 }  // namespace
+
+double power_of_two_below(double value) {
+    constexpr std::uint64_t exponent_bits = 0x7ff0'0000'0000'0000;
+    if (!(value > 1e-30 && value < 1e30)) return 0;
+    return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & exponent_bits);
+}
 
 format::Grid grid_over(const Box& box, double step) {
     if (step == 0) return {};
@@ -291,12 +182,13 @@ std::vector<format::Grid> snap_positions(SceneContent& scene, std::span<const gl
     for (const PositionTolerance& tolerance : tolerances) {
         steps.push_back(grid_over(tolerance.box, step_within(tolerance.least())).step);
     }
-    SharedPoints shared(scene, absolute, tolerances);
-    if (!shared.is_affordable()) return grids;
+    const PlacedMeshes placed(scene, absolute, tolerances);
+    if (!placed.is_affordable()) return grids;
 
-    const std::vector<std::vector<Pin>> pins = shared.pins(steps);
+    const SharedSteps shared = share_steps(scene, placed, tolerances, steps);
     for_each_mesh(scene, [&](std::size_t mesh) {
-        grids[mesh] = snap_mesh(scene.meshes[mesh], tolerances[mesh].box, steps[mesh], pins[mesh]);
+        grids[mesh] =
+            snap_mesh(scene.meshes[mesh], tolerances[mesh].box, steps[mesh], shared.of(mesh));
     });
     return grids;
 }

@@ -12,6 +12,15 @@
 
 namespace galley::pipeline {
 
+/// The largest power of two up to `value`; 0 outside the range where floats handle one well.
+double power_of_two_below(double value);
+
+/// To the nearest whole number, with no call into the C library.
+inline glm::dvec3 rounded(const glm::dvec3& value) {
+    constexpr double no_fraction = 0x1.8p52;
+    return (value + no_fraction) - no_fraction;
+}
+
 /// How far a mesh's positions may move, in its own units.
 struct PositionTolerance {
     Box box;

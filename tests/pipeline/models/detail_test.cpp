@@ -22,6 +22,14 @@ GeometryContent& split_in_two(MeshContent& mesh) {
     return mesh.geometries[1];
 }
 
+std::ptrdiff_t open_edges(const CookedModel& model, std::size_t level) {
+    const galley::IndexView indices = model.geometry().indices(model.part(), level);
+    std::map<std::pair<std::uint32_t, std::uint32_t>, int> uses;
+    for (std::size_t i = 0; i < indices.size(); ++i)
+        ++uses[std::minmax({indices[i], indices[i / 3 * 3 + (i + 1) % 3]})];
+    return std::ranges::count_if(uses, [](const auto& edge) { return edge.second == 1; });
+}
+
 }  // namespace
 
 TEST_CASE("each level has about half the triangles of the last, the same shape and more error") {
@@ -67,23 +75,30 @@ TEST_CASE("levels keep the edges at which instances of one part may meet") {
     scene[scene.add_node("second")].mesh = MeshId{0};
     const CookedModel model(std::move(scene), {.lods = 2});
 
-    std::map<std::set<std::array<float, 3>>, int> uses;
-    const auto corners = model.corners(model.part(), "position", 2);
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-        ++uses[distinct(std::array{corners[i], corners[i / 3 * 3 + (i + 1) % 3]})];
-    }
-    CHECK(std::ranges::count_if(uses, [](const auto& edge) { return edge.second == 1; }) == 4 * 40);
+    CHECK(open_edges(model, 2) == 4 * 40);
 }
 
-TEST_CASE("a fan of very many triangles keeps them all, in its meshlets too") {
+TEST_CASE("a part that is simplified patch by patch halves, and opens no hole") {
+    const CookedModel model(scene_of(terrain(260)), {.lods = 2});
+    const auto levels = model.part().levels;
+    for (std::size_t level = 1; level <= 2; ++level) {
+        CHECK_THAT(levels[level].index_count, WithinRel(levels[level - 1].index_count / 2.0, 0.02));
+        CHECK(levels[level].error > levels[level - 1].error);
+    }
+    CHECK(levels[2].error < 0.001F);
+    CHECK(open_edges(model, 2) == 4 * 259);
+}
+
+TEST_CASE("a fan of very many triangles keeps them all, in its levels and meshlets too") {
     constexpr std::uint32_t blades = 50'000;
     std::vector<glm::vec3> points{{0, -1, 0}};
     std::vector<std::uint32_t> indices;
     for (std::uint32_t i = 0; i <= blades; ++i) points.emplace_back(i, 0, 0);
     for (std::uint32_t i = 1; i <= blades; ++i) indices.insert(indices.end(), {0, i + 1, i});
-    const CookedModel model(scene_of(mesh_of(points, indices)), {.meshlets = true});
+    const CookedModel model(scene_of(mesh_of(points, indices)), {.lods = 1, .meshlets = true});
 
     CHECK_THAT(area_of(model.world_corners()), WithinRel(blades / 2.0, 1e-6));
+    CHECK(model.part().levels[1].index_count == 3 * blades);
     std::uint32_t triangles = 0;
     for (const auto& meshlet : model.part().meshlets.meshlets) triangles += meshlet.triangle_count;
     CHECK(triangles == blades);
@@ -108,7 +123,9 @@ TEST_CASE("a part that cannot shrink repeats its last level, and never vanishes"
 }
 
 TEST_CASE("meshlets hold every triangle once, inside spheres and cones that cull safely") {
-    const CookedModel model(scene_of(terrain(50)), {.meshlets = true});
+    // The larger is clustered patch by patch.
+    const std::uint32_t side = GENERATE(50U, 190U);
+    const CookedModel model(scene_of(terrain(side)), {.meshlets = true});
     const galley::ModelMeshlets& clusters = model.part().meshlets;
     const galley::ChannelView positions = model.geometry().channel(model.part(), "position");
     const glm::vec3 eye(0.5F, -3, 0.5F);
@@ -137,7 +154,7 @@ TEST_CASE("meshlets hold every triangle once, inside spheres and cones that cull
             triangles.emplace(vertices.begin(), vertices.end());
         }
     }
-    CHECK(count == 2 * 49 * 49);
+    CHECK(count == std::size_t{2} * (side - 1) * (side - 1));
     CHECK(triangles.size() == count);
     CHECK(culled > clusters.meshlets.size() / 2);
 }

@@ -326,19 +326,19 @@ TEST_CASE("tangents are Blender's on a bent, mirrored patch, in quads and in tri
         "v 0 2 0\nv 1 2.5 .5\nv 2.5 2 0\n"
         "vt 0 0\nvt .5 .125\nvt .125 0\nvt 0 .5\nvt .375 .5\nvt 0 .625\n"
         "vt .125 1\nvt .75 .875\nvt .25 .875\n";
-    // From Blender 3.4's `calc_tangents`: at the middle point, on the plain and the mirrored side,
-    // and at the first.
+    // From Blender 3.4's `calc_tangents` with the normals below: at the middle point, on the plain
+    // and the mirrored side, and at the first.
     const auto [faces, plain, mirrored, first] =
         GENERATE(table<std::string, glm::vec3, glm::vec3, glm::vec3>(
             {{"f 1/1 2/2 5/5 4/4\nf 2/2 3/3 6/6 5/5\nf 4/4 5/5 8/8 7/7\nf 5/5 6/6 9/9 8/8\n",
-              {0.971, 0.230, -0.069},
-              {-0.994, -0.075, 0.075},
-              {0.879, -0.231, 0.417}},
+              {0.976, 0.208, -0.061},
+              {-0.994, -0.095, 0.062},
+              {0.964, -0.178, 0.197}},
              {"f 1/1 2/2 5/5\nf 1/1 5/5 4/4\nf 2/2 3/3 6/6\nf 2/2 6/6 5/5\n"
               "f 4/4 5/5 8/8\nf 4/4 8/8 7/7\nf 5/5 6/6 9/9\nf 5/5 9/9 8/8\n",
-              {0.995, -0.078, -0.069},
-              {-0.996, -0.061, 0.068},
-              {0.882, -0.135, 0.452}}}));
+              {0.995, -0.083, -0.062},
+              {-0.996, -0.069, 0.062},
+              {0.972, -0.080, 0.223}}}));
     MeshContent mesh = MemoryContext().import <ObjImporter>("a.obj", patch + faces).meshes.at(0);
     VertexContent& vertices = mesh.geometries.at(0).vertices;
     std::ranges::transform(vertices.position_indices,

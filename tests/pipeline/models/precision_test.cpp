@@ -160,6 +160,30 @@ TEST_CASE("tiles that instance one mesh meet without a crack", "[G2]") {
     CHECK((format_of(model, "position") == VertexFormat::unorm16x4) == (pitch == 2));
 }
 
+TEST_CASE("tiles meet without a crack in a scene that is kilometres wide", "[G2]") {
+    SceneContent scene = scene_of(box({0.7F, 0.123F, 0.456F}));
+    const NodeId second = scene.add_node("second");
+    scene[second].mesh = MeshId{0};
+    scene[second].transform.translation.x = 0.7F;
+    add_mesh(scene, box(), {.translation = {3000, 0, 0}});
+    CHECK(distinct(CookedModel(std::move(scene)).world_corners()).size() == 12 + 8);
+}
+
+TEST_CASE("a detail that only comes near a larger mesh keeps its own precision", "[G3]") {
+    // Twenty points a side crowd more into one cell of the search than it compares.
+    const std::uint32_t side = GENERATE(2U, 20U);
+    MeshContent detail = terrain(side);
+    for (glm::vec3& position : detail.positions) position = position * 0.002F + 0.0003F;
+    SceneContent scene = scene_of(detail);
+    add_mesh(scene, box({20, 3, 20}));
+    add_mesh(scene, box(), {.translation = {3000, 0, 0}});
+
+    const CookedModel model(std::move(scene));
+
+    CHECK(largest_miss(detail.positions, model.world_corners()) <= 0.002 / 16384);
+    CHECK((format_of(model, "position") == VertexFormat::unorm16x4) == (side == 2));
+}
+
 TEST_CASE("meshes that meet under different rotations leave no gap", "[G2]") {
     const glm::vec3 a(0.1234F, 0.2345F, 0.3456F);
     const Transform turned{.rotation = glm::angleAxis(0.7F, glm::vec3(0, 1, 0))};

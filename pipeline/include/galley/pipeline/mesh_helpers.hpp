@@ -19,12 +19,12 @@ void calculate_normals(MeshContent& mesh, float crease_angle);
 /// tangent is some unit vector at right angles to the normal.
 void calculate_tangents(const MeshContent& mesh, GeometryContent& geometry, std::size_t uv_set);
 
-/// Points the vertices at the first of each set of equal positions.
-void merge_duplicate_positions(MeshContent& mesh);
+/// Points the vertices at the first of each set of equal positions. Returns whether any were.
+bool merge_duplicate_positions(MeshContent& mesh);
 
 /// Points the triangles at the first of each set of vertices that are equal in position index and
-/// in every channel.
-void merge_duplicate_vertices(GeometryContent& geometry);
+/// in every channel. Returns whether any were.
+bool merge_duplicate_vertices(GeometryContent& geometry);
 
 /// Orders the triangles for the GPU's vertex cache, and the vertices by first use. Vertices that
 /// no triangle uses go.
