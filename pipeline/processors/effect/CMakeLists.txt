@@ -17,7 +17,7 @@ configure_file(built_in_includes.hpp.in built_in_includes.hpp @ONLY)
 target_include_directories(galley_pipeline PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_sources(galley_pipeline PRIVATE
   block_layout.cpp compiled_effect_content.cpp effect_processor.cpp effect_registration.cpp
-  glslang_compiler.cpp shader_module.cpp shader_reflection.cpp shader_sources.cpp
-  source_checks.cpp stage_links.cpp)
+  expansion_checks.cpp glslang_compiler.cpp shader_module.cpp shader_reflection.cpp
+  shader_sources.cpp source_checks.cpp stage_links.cpp)
 target_link_libraries(galley_pipeline PRIVATE
   glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits spirv-cross-glsl)

@@ -1,6 +1,6 @@
 #include "processors/effect/glslang_compiler.hpp"
 
-#include "processors/effect/source_checks.hpp"
+#include "processors/effect/expansion_checks.hpp"
 
 // Declares the HLSL half of the interface, which the library has either way.
 #define ENABLE_HLSL
@@ -13,7 +13,7 @@
 #include <charconv>
 #include <deque>
 #include <exception>
-#include <set>
+#include <optional>
 
 namespace galley::pipeline {
 
@@ -44,6 +44,9 @@ public:
         shader_.setEnvInput(language, shader_.getStage(), glslang::EShClientVulkan, 100);
         shader_.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_0);
         shader_.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
+        // Allows uniforms outside blocks. Even code that has none takes these rules, since glslang
+        // spends a tenth of a second on the built-in functions of each set of rules that it meets.
+        if (language == glslang::EShSourceGlsl) shader_.setEnvInputVulkanRulesRelaxed();
         return shader_;
     }
 
@@ -55,8 +58,12 @@ private:
 
 class Includer final : public glslang::TShader::Includer {
 public:
-    Includer(ShaderSources& sources, const ShaderSource& top, ShaderLanguage language)
-        : sources_(sources), language_(language), seen_{&top} {}
+    /// With a `preamble`, it checks how far macros grow before the compiler sees each file.
+    Includer(ShaderSources& sources, const ShaderSource& top, ShaderLanguage language,
+             std::optional<std::string_view> preamble = std::nullopt)
+        : sources_(sources), language_(language), preamble_(preamble), seen_{&top} {
+        if (preamble_) check_macro_growth(*preamble_, seen_);
+    }
 
     /// glslang turns to this after `includeLocal`, so it serves both kinds of quotes.
     IncludeResult* includeSystem(const char* written, const char* from,
@@ -94,7 +101,10 @@ private:
         if (source == nullptr) {
             throw ContentError(fmt::format("the include `{}` was not found", reference.written));
         }
-        const bool is_skipped = !seen_.insert(source).second && source->include_once;
+        const bool is_new = std::ranges::find(seen_, source) == seen_.end();
+        if (is_new) seen_.push_back(source);
+        if (is_new && preamble_) check_macro_growth(*preamble_, seen_);
+        const bool is_skipped = !is_new && source->include_once;
         const std::string_view text = is_skipped ? std::string_view("\n") : source->text;
         included_size_ += text.size();
         if (included_size_ > max_included_size) {
@@ -106,7 +116,8 @@ private:
 
     ShaderSources& sources_;
     ShaderLanguage language_;
-    std::set<const ShaderSource*> seen_;
+    std::optional<std::string_view> preamble_;
+    std::vector<const ShaderSource*> seen_;
     std::deque<IncludeResult> results_;
     std::size_t included_size_ = 0;
     std::exception_ptr failure_;
@@ -221,19 +232,20 @@ CompiledShader compile_shader(const ShaderContent& shader, const Defines& define
     if (is_hlsl) {
         unit.setEnvTargetHlslFunctionality1();
     } else {
-        unit.setEnvInputVulkanRulesRelaxed();
         unit.setGlobalUniformBlockName(global_block_name);
     }
 
     const auto rules = static_cast<EShMessages>(
         vulkan_rules | (is_hlsl ? EShMsgReadHlsl | EShMsgHlslLegalization : 0));
-    // A fault is left for `parse` to report.
+    // A fault in the text is left for `parse` to report.
     Unit trial(shader.stage, source->text, source->name.c_str());
     trial.for_vulkan(language).setPreamble(preamble.c_str());
-    Includer trial_includer(sources, *source, shader.language);
+    Includer trial_includer(sources, *source, shader.language, preamble);
     std::string expanded;
     trial.shader().preprocess(GetDefaultResources(), source_version, ECoreProfile, !is_hlsl, false,
                               rules, &expanded, trial_includer);
+    trial_includer.rethrow_failure(
+        first_error(trial.shader().getInfoLog(), source->name).identity());
     check_expanded_size(expanded, *source);
 
     Includer includer(sources, *source, shader.language);
@@ -249,7 +261,10 @@ CompiledShader compile_shader(const ShaderContent& shader, const Defines& define
     if (!program.link(rules)) throw first_error(program.getInfoLog(), source->name);
     auto warnings =
         warnings_in(std::string(unit.getInfoLog()) + program.getInfoLog(), shader, source->name);
-    return {to_spirv(program, unit.getStage(), is_hlsl), std::move(warnings)};
+    Spirv spirv = to_spirv(program, unit.getStage(), false);
+    check_inlined_size(spirv, *source);
+    if (is_hlsl) spirv = to_spirv(program, unit.getStage(), true);
+    return {std::move(spirv), std::move(warnings)};
 }
 
 Spirv compile_generated(const GeneratedShader& shader) {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 namespace galley::pipeline {
 
@@ -11,9 +10,21 @@ namespace {
 
 constexpr int max_nesting = 100;
 constexpr int max_operators = 1000;
-constexpr int max_tokens = 100'000;
 
-/// The text with its comments, and its directives if asked, turned to spaces.
+[[noreturn]] void fail_at(const ShaderSource& source, std::size_t offset,
+                          const std::string& cause) {
+    const auto breaks = std::ranges::count(std::string_view(source.text).substr(0, offset), '\n');
+    throw ContentError({source.name, static_cast<std::uint32_t>(breaks + 1)}, cause);
+}
+
+bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
+
+int depth_after(int depth, char c) {
+    return std::max(0, depth + (is_one_of(c, "([{") ? 1 : 0) - (is_one_of(c, ")]}") ? 1 : 0));
+}
+
+}  // namespace
+
 std::string bare_code(std::string text, bool blank_directives) {
     for (std::size_t at = 0; at < text.size(); ++at) {
         std::size_t end = at;
@@ -32,20 +43,6 @@ std::string bare_code(std::string text, bool blank_directives) {
     return text;
 }
 
-[[noreturn]] void fail_at(const ShaderSource& source, std::size_t offset,
-                          const std::string& cause) {
-    const auto breaks = std::ranges::count(std::string_view(source.text).substr(0, offset), '\n');
-    throw ContentError({source.name, static_cast<std::uint32_t>(breaks + 1)}, cause);
-}
-
-bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
-
-int depth_after(int depth, char c) {
-    return std::max(0, depth + (is_one_of(c, "([{") ? 1 : 0) - (is_one_of(c, ")]}") ? 1 : 0));
-}
-
-}  // namespace
-
 void check_complexity(const ShaderSource& source) {
     const std::string code = bare_code(source.text, false);
     int depth = 0;
@@ -60,22 +57,6 @@ void check_complexity(const ShaderSource& source) {
         if (operators > max_operators) {
             fail_at(source, at,
                     fmt::format("an expression has more than {} operators", max_operators));
-        }
-    }
-}
-
-void check_expanded_size(std::string_view preprocessed, const ShaderSource& source) {
-    int tokens = 0;
-    bool in_word = false;
-    for (const char c : preprocessed) {
-        const bool is_word = std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
-        if (is_word ? !in_word : !is_one_of(c, " \t\r\n.")) ++tokens;
-        in_word = is_word;
-        if (tokens > max_tokens) {
-            throw ContentError(
-                {source.name},
-                fmt::format("with its includes and macros, the shader has over {} tokens",
-                            max_tokens));
         }
     }
 }

@@ -5,11 +5,11 @@
 
 namespace galley::pipeline {
 
+/// The text with its comments, and its directives if asked, turned to spaces.
+std::string bare_code(std::string text, bool blank_directives);
+
 /// glslang follows a statement's brackets and operators by recursion, with no limit of its own.
 void check_complexity(const ShaderSource& source);
-
-/// Bounds how deep the compilers can recurse, whatever the macros and includes came to.
-void check_expanded_size(std::string_view preprocessed, const ShaderSource& source);
 
 /// glslang drops the value of a global such as `float gain = 2;`, which would then be 0.
 void check_hlsl_initializers(const ShaderSource& source);

@@ -8,6 +8,12 @@ namespace galley::pipeline {
 
 namespace {
 
+/// Where the UTF-8 character that starts at `at` ends.
+std::size_t after_character(std::string_view text, std::size_t at) {
+    const auto continues = [](unsigned char byte) { return byte >> 6U == 2; };
+    return std::find_if_not(text.begin() + at + 1, text.end(), continues) - text.begin();
+}
+
 /// Unlike a glob on a path, this gives slashes, brackets and letter case no special treatment.
 bool name_matches(std::string_view pattern, std::string_view name) {
     std::size_t in_pattern = 0;
@@ -18,13 +24,15 @@ bool name_matches(std::string_view pattern, std::string_view name) {
         if (has_more && pattern[in_pattern] == '*') {
             after_star = ++in_pattern;
             retry_from = in_name;
-        } else if (has_more &&
-                   (pattern[in_pattern] == '?' || pattern[in_pattern] == name[in_name])) {
+        } else if (has_more && pattern[in_pattern] == '?') {
+            ++in_pattern;
+            in_name = after_character(name, in_name);
+        } else if (has_more && pattern[in_pattern] == name[in_name]) {
             ++in_pattern;
             ++in_name;
         } else if (after_star != 0) {
             in_pattern = after_star;
-            in_name = ++retry_from;
+            in_name = retry_from = after_character(name, retry_from);
         } else {
             return false;
         }

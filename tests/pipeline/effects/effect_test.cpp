@@ -342,6 +342,45 @@ TEST_CASE("a shader of thousands of branches compiles, and one that expands too 
     CHECK_THAT(project.failure(), mentions("a.frag") && mentions("100000 tokens"));
 }
 
+TEST_CASE("macros or calls that double themselves are refused before they grow") {
+    const auto doubling = [](const std::string& first, const std::string& step, int steps) {
+        std::string text = first + "\n";
+        for (int i = 1; i <= steps; ++i) {
+            for (const char c : step)
+                text += c == '@'   ? std::to_string(i)
+                        : c == '$' ? std::to_string(i - 1)
+                                   : std::string{c};
+            text += "\n";
+        }
+        return text;
+    };
+    Project project;
+    const auto failure_of = [&](const std::string& library, const std::string& expression) {
+        project.add_file("lib.glsl", library);
+        project.add_file("a.frag",
+                         "uniform float u; out vec4 result;\n#include \"lib.glsl\"\n"
+                         "void main() { result = vec4(" +
+                             expression + "); }");
+        return project.failure();
+    };
+
+    const std::string objects = doubling("#define M0 u", "#define M@ (M$ + \\\r\n M$)", 60);
+    CHECK(failure_of(objects, "M5") == "no failure");
+    CHECK_THAT(failure_of(objects, "M60"), mentions("a.frag") && mentions("100000 tokens"));
+    const std::string squares = doubling("#define M0(a) a*a", "#define M@(a) M$(M$(a))", 20);
+    CHECK(failure_of(squares, "M2(u)") == "no failure");
+    CHECK_THAT(failure_of(squares, "M6(u)"), mentions("100000 tokens"));
+    CHECK_THAT(failure_of(squares, "M20(u)"), mentions("100000 tokens"));
+
+    const std::string calls = doubling("float f0(float a) { return a * a; }",
+                                       "float f@(float a) { return f$(a) + f$(a + 1.0); }", 60);
+    CHECK(failure_of(calls, "f5(u)") == "no failure");
+    CHECK_THAT(failure_of(calls, "f60(u)"), mentions("a.frag") && mentions("calls inlined"));
+    project.add_file("a.hlsl",
+                     calls + "float4 VS(float p : POSITION) : SV_Position { return f60(p); }");
+    CHECK_THAT(project.failure(hlsl_pass), mentions("a.hlsl") && mentions("calls inlined"));
+}
+
 TEST_CASE("what OpenGL ES cannot do fails the cook, unless that language is left out") {
     Project project;
     project.add_file("a.frag",

@@ -116,11 +116,11 @@ TEST_CASE("rules pick materials by name, and later ones win") {
         project.chosen.rules = {{.textures = {{"base_color", {"other.png"}}}},
                                 {.name = pattern, .textures = {{"base_color", {""}}}}};
         MaterialContent material = textured(slot::base_color, "gone.png");
-        material.name = "Kit/Wood [2]";
+        material.name = "K木t/Wood [2]";
         return project.run(material).texture_assets.empty();
     };
-    for (const char* pattern : {"Kit/Wood [2]", "*", "*o*]", "K?t*", "**2]*"})
+    for (const char* pattern : {"K木t/Wood [2]", "*", "*o*]", "K?t*", "**2]*"})
         CHECK(picks(pattern));
-    for (const char* pattern : {"Wood", "", "*o", "kit*", "Kit/Wood [2]?"})
+    for (const char* pattern : {"Wood", "", "*o", "k木t*", "K木t/Wood [2]?", "K???t*"})
         CHECK_FALSE(picks(pattern));
 }
