@@ -200,8 +200,7 @@ void generate_code(ProgramJob& job, std::span<const format::EffectResource> reso
             job.code.push_back({linked.stage, compile_generated(linked)});
         } catch (const std::runtime_error& error) {
             throw std::runtime_error(fmt::format(
-                "the pass uses a feature that cannot be translated, such as HLSL's `tex2D` ({})",
-                error.what()));
+                "the pass uses a feature that cannot be translated ({})", error.what()));
         }
     }
     if (push_constants.size() > 1)

@@ -23,10 +23,6 @@ constexpr int max_macro_depth = 1000;
 
 using Tokens = std::span<const std::string_view>;
 
-bool is_word(unsigned char c) {
-    return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20U) >= 'a' && (c | 0x20U) <= 'z');
-}
-
 /// Takes the next word, mark or line break off `text`; empty at the end.
 std::string_view take_token(std::string_view& text) {
     while (true) {
@@ -34,7 +30,7 @@ std::string_view take_token(std::string_view& text) {
         if (!text.starts_with("\\\n") && !text.starts_with("\\\r\n")) break;
         text.remove_prefix(text.find('\n') + 1);
     }
-    const std::size_t word = std::ranges::find_if_not(text, is_word) - text.begin();
+    const std::size_t word = std::ranges::find_if_not(text, is_word_character) - text.begin();
     const std::string_view token = text.substr(0, std::max<std::size_t>(word, 1));
     text.remove_prefix(token.size());
     return token;
@@ -91,7 +87,8 @@ private:
                                        rest[0].data() == name.data() + name.size()};
         auto token = rest.begin();
         while (macro.takes_arguments && token != rest.end() && *token++ != ")") {
-            if (token != rest.end() && is_word(token->front())) macro.parameters.push_back(*token);
+            if (token != rest.end() && is_word_character(token->front()))
+                macro.parameters.push_back(*token);
         }
         macro.body.assign(token, rest.end());
         Macro& known = macros_[name];

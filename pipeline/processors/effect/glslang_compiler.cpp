@@ -1,6 +1,7 @@
 #include "processors/effect/glslang_compiler.hpp"
 
 #include "processors/effect/expansion_checks.hpp"
+#include "processors/effect/source_checks.hpp"
 
 // Declares the HLSL half of the interface, which the library has either way.
 #define ENABLE_HLSL
@@ -59,9 +60,9 @@ private:
 class Includer final : public glslang::TShader::Includer {
 public:
     /// With a `preamble`, it checks how far macros grow before the compiler sees each file.
-    Includer(ShaderSources& sources, const ShaderSource& top, ShaderLanguage language,
+    Includer(ShaderSources& sources, const ShaderSource& top,
              std::optional<std::string_view> preamble = std::nullopt)
-        : sources_(sources), language_(language), preamble_(preamble), seen_{&top} {
+        : sources_(sources), preamble_(preamble), seen_{&top} {
         if (preamble_) check_macro_growth(*preamble_, seen_);
     }
 
@@ -78,6 +79,9 @@ public:
     }
 
     void releaseInclude(IncludeResult* /*owned here*/) override {}
+
+    /// The files read so far, the shader's own first.
+    [[nodiscard]] std::span<const ShaderSource* const> seen() const { return seen_; }
 
     /// `where` is the directive that failed.
     void rethrow_failure(const ContentIdentity& where) const {
@@ -97,7 +101,7 @@ private:
                 fmt::format("includes nest more than {} deep; does `{}` include itself?",
                             max_include_depth, reference.written));
         }
-        const ShaderSource* source = sources_.find(reference, language_);
+        const ShaderSource* source = sources_.find(reference);
         if (source == nullptr) {
             throw ContentError(fmt::format("the include `{}` was not found", reference.written));
         }
@@ -115,7 +119,6 @@ private:
     }
 
     ShaderSources& sources_;
-    ShaderLanguage language_;
     std::optional<std::string_view> preamble_;
     std::vector<const ShaderSource*> seen_;
     std::deque<IncludeResult> results_;
@@ -185,7 +188,9 @@ std::vector<ContentError> warnings_in(std::string_view log, const ShaderContent&
     }
     std::erase_if(warnings, [](const ContentError& warning) {
         const std::string_view text = warning.what();
-        return text.find("forced to be") != text.npos || text.find("ignoring layout") != text.npos;
+        return text.find("forced to be") != text.npos ||
+               text.find("ignoring layout") != text.npos ||
+               text.find("default precisions") != text.npos;
     });
     return warnings;
 }
@@ -195,6 +200,16 @@ std::string preamble_of(ShaderLanguage language, const Defines& defines) {
         language == ShaderLanguage::glsl ? "#extension GL_GOOGLE_include_directive : enable\n" : "";
     for (const auto& [name, text] : defines) preamble += fmt::format("#define {} {}\n", name, text);
     return preamble;
+}
+
+/// Then a `sampler` is a texture too, which in later shaders it is not.
+bool samples_as_direct3d9(std::string_view code) {
+    for (const char* shape : {"tex2D", "tex3D", "texCUBE"}) {
+        for (const char* mode : {"", "bias", "grad", "lod", "proj"}) {
+            if (has_word(code, std::string(shape) + mode)) return true;
+        }
+    }
+    return false;
 }
 
 Spirv to_spirv(const glslang::TProgram& program, EShLanguage stage, bool legalize) {
@@ -214,7 +229,7 @@ void expect_success(bool succeeded, auto& logger) {
 
 CompiledShader compile_shader(const ShaderContent& shader, const Defines& defines,
                               ShaderSources& sources) {
-    const ShaderSource* source = sources.find(shader.file, shader.language);
+    const ShaderSource* source = sources.find(shader.file);
     if (source == nullptr) {
         throw ContentError(shader.identity,
                            fmt::format("the shader `{}` was not found", shader.file.written));
@@ -235,20 +250,23 @@ CompiledShader compile_shader(const ShaderContent& shader, const Defines& define
         unit.setGlobalUniformBlockName(global_block_name);
     }
 
-    const auto rules = static_cast<EShMessages>(
-        vulkan_rules | (is_hlsl ? EShMsgReadHlsl | EShMsgHlslLegalization : 0));
+    auto rules = static_cast<EShMessages>(vulkan_rules |
+                                          (is_hlsl ? EShMsgReadHlsl | EShMsgHlslLegalization : 0));
     // A fault in the text is left for `parse` to report.
     Unit trial(shader.stage, source->text, source->name.c_str());
     trial.for_vulkan(language).setPreamble(preamble.c_str());
-    Includer trial_includer(sources, *source, shader.language, preamble);
+    Includer trial_includer(sources, *source, preamble);
     std::string expanded;
     trial.shader().preprocess(GetDefaultResources(), source_version, ECoreProfile, !is_hlsl, false,
                               rules, &expanded, trial_includer);
     trial_includer.rethrow_failure(
         first_error(trial.shader().getInfoLog(), source->name).identity());
     check_expanded_size(expanded, *source);
+    if (is_hlsl) check_hlsl_initializers(expanded, trial_includer.seen());
+    if (is_hlsl && samples_as_direct3d9(expanded))
+        rules = static_cast<EShMessages>(rules | EShMsgHlslDX9Compatible);
 
-    Includer includer(sources, *source, shader.language);
+    Includer includer(sources, *source);
     // Any #version is read as the newest, since the language of the output does not depend on it.
     if (!unit.parse(GetDefaultResources(), source_version, ECoreProfile, !is_hlsl, false, rules,
                     includer)) {

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace galley::pipeline {
 
@@ -132,10 +133,38 @@ ResourceDeclaration declare_block(Compiler& module, const Resource& resource, Re
     return block;
 }
 
+/// HLSL before Shader Model 4 calls the place of a vertex `POSITION`, which glslang passes on as a
+/// varying.
+void settle_position(Compiler& module) {
+    if (module.get_execution_model() != spv::ExecutionModelVertex) return;
+    module.update_active_builtins();
+    if (module.has_active_builtin(spv::BuiltInPosition, spv::StorageClassOutput)) return;
+    for (const Resource& output : module.get_shader_resources().stage_outputs) {
+        if (semantic_of(module, output.id) != "position0") continue;
+        module.unset_decoration(output.id, spv::DecorationLocation);
+        module.set_decoration(output.id, spv::DecorationBuiltIn, spv::BuiltInPosition);
+        return;
+    }
+    throw std::runtime_error("the vertex shader never writes `gl_Position` or `SV_Position`");
+}
+
+void refuse_texture_in_structure(const Compiler& module, SpirvId id) {
+    if (module.get_storage_class(id) != spv::StorageClassUniformConstant ||
+        module.get_type_from_variable(id).basetype != SPIRType::Struct) {
+        return;
+    }
+    throw std::runtime_error(
+        fmt::format("the structure `{}` holds a texture; declare that as a uniform of its own",
+                    module.get_name(id)));
+}
+
 }  // namespace
 
 ShaderInterface reflect(Compiler& module, ShaderLanguage language) {
+    settle_position(module);
     auto active = module.get_active_interface_variables();
+    for (const SpirvId id : std::set<SpirvId>(active.begin(), active.end()))
+        refuse_texture_in_structure(module, id);
     for (const auto& pair : module.get_combined_image_samplers()) active.insert(pair.combined_id);
     const spirv_cross::ShaderResources used = module.get_shader_resources(active);
     const spirv_cross::ShaderResources declared = module.get_shader_resources();

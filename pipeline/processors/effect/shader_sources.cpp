@@ -52,7 +52,7 @@ ShaderSource read_source(const SourceFile& file) {
 
 }  // namespace
 
-const ShaderSource* ShaderSources::find(const FileReference& reference, ShaderLanguage language) {
+const ShaderSource* ShaderSources::find(const FileReference& reference) {
     const auto* built_in =
         std::ranges::find(built_in_includes, reference.written, &BuiltInInclude::name);
     const bool is_built_in = built_in != std::end(built_in_includes);
@@ -65,7 +65,6 @@ const ShaderSource* ShaderSources::find(const FileReference& reference, ShaderLa
     ShaderSource source = is_built_in ? ShaderSource{*name, std::string(built_in->text)}
                                       : read_source(context_.open(*name));
     check_complexity(source);
-    if (language == ShaderLanguage::hlsl) check_hlsl_initializers(source);
     return &by_name_.emplace(*name, std::move(source)).first->second;
 }
 

@@ -23,7 +23,7 @@ public:
     explicit ShaderSources(BuildContext& context) : context_(context) {}
 
     /// Null if there is no such file. It lives as long as this object.
-    const ShaderSource* find(const FileReference& reference, ShaderLanguage language);
+    const ShaderSource* find(const FileReference& reference);
 
 private:
     BuildContext& context_;

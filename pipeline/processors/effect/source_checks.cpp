@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 
 namespace galley::pipeline {
 
@@ -21,6 +22,27 @@ bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string
 
 int depth_after(int depth, char c) {
     return std::max(0, depth + (is_one_of(c, "([{") ? 1 : 0) - (is_one_of(c, ")]}") ? 1 : 0));
+}
+
+/// Where the first global that is neither `static` nor `const` is given a value.
+std::optional<std::size_t> find_initializer(const std::string& text) {
+    const std::string code = bare_code(text, true);
+    int depth = 0;
+    std::size_t start = 0;
+    bool in_angles = false;
+    for (std::size_t at = 0; at < code.size(); ++at) {
+        depth = depth_after(depth, code[at]);
+        if (depth != 0) continue;
+        // They hold a template's arguments, or annotations.
+        if (is_one_of(code[at], "<>")) in_angles = code[at] == '<';
+        if (in_angles) continue;
+        if (is_one_of(code[at], ";}")) start = at;
+        if (code[at] != '=') continue;
+        const std::string_view declaration = std::string_view(code).substr(start, at - start);
+        if (!has_word(declaration, "static") && !has_word(declaration, "const")) return at;
+        at = std::min(code.find(';', at), code.size()) - 1;
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -61,28 +83,31 @@ void check_complexity(const ShaderSource& source) {
     }
 }
 
-void check_hlsl_initializers(const ShaderSource& source) {
-    const std::string code = bare_code(source.text, true);
-    int depth = 0;
-    std::size_t start = 0;
-    for (std::size_t at = 0; at < code.size(); ++at) {
-        depth = depth_after(depth, code[at]);
-        if (depth != 0) continue;
-        if (is_one_of(code[at], ";}")) start = at;
-        if (code[at] != '=') continue;
-        const std::string_view declaration = std::string_view(code).substr(start, at - start);
-        // Constants keep their values, and `<` opens an annotation.
-        const auto has = [&](std::string_view word) {
-            return declaration.find(word) != std::string_view::npos;
-        };
-        if (has("static") || has("const") || has("<")) {
-            at = std::min(code.find(';', at), code.size()) - 1;
-            continue;
+bool is_word_character(unsigned char c) {
+    return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20U) >= 'a' && (c | 0x20U) <= 'z');
+}
+
+bool has_word(std::string_view code, std::string_view word) {
+    for (auto at = code.find(word); at != code.npos; at = code.find(word, at + 1)) {
+        const std::size_t end = at + word.size();
+        if ((at == 0 || !is_word_character(code[at - 1])) &&
+            (end == code.size() || !is_word_character(code[end]))) {
+            return true;
         }
-        fail_at(source, at,
-                "a global's initializer would be ignored; make it `static`, or give its "
-                "value under [parameters] in the effect");
     }
+    return false;
+}
+
+void check_hlsl_initializers(const std::string& preprocessed,
+                             std::span<const ShaderSource* const> sources) {
+    if (!find_initializer(preprocessed)) return;
+    const std::string cause =
+        "a global's initializer would be ignored; make it `static`, or give its value under "
+        "[parameters] in the effect";
+    for (const ShaderSource* source : sources) {
+        if (const auto at = find_initializer(source->text)) fail_at(*source, *at, cause);
+    }
+    throw ContentError({sources.front()->name}, cause);
 }
 
 }  // namespace galley::pipeline

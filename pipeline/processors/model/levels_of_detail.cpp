@@ -34,7 +34,8 @@ std::size_t set_hubs_aside(const Patch& patch) {
 
 /// On the part's own vertices.
 LevelContent halve_patch(const Patch& patch, Borders borders, bool is_whole) {
-    constexpr float any_error = 1;
+    // Of the extent. Past this a shape falls apart, as a quad does that loses a corner.
+    constexpr float most_error = 0.2F;
     constexpr unsigned cache_size = 16;
     if (patch.indices.empty()) return {};
     const std::size_t count = set_hubs_aside(patch);
@@ -46,7 +47,7 @@ LevelContent halve_patch(const Patch& patch, Borders borders, bool is_whole) {
     IndexCollection& indices = level.indices;
     if (count > 0) {
         indices.resize(meshopt_simplify(indices.data(), patch.indices.data(), count, points,
-                                        point_count, sizeof(glm::vec3), count / 6 * 3, any_error,
+                                        point_count, sizeof(glm::vec3), count / 6 * 3, most_error,
                                         locks ? meshopt_SimplifyLockBorder : 0, &level.error));
         level.error *= meshopt_simplifyScale(points, point_count, sizeof(glm::vec3));
     }

@@ -88,16 +88,25 @@ void for_each_mesh_with_warnings(SceneContent& scene, BuildContext& context, con
     }
 }
 
-/// Whether a node scales each mesh unevenly.
+bool is_uneven(const glm::dmat4& transform) {
+    const double stretch = largest_stretch(transform);
+    return stretch * stretch * stretch > 1.2 * std::abs(glm::determinant(glm::dmat3(transform)));
+}
+
+/// Whether a node or a joint scales each mesh unevenly, at rest.
 std::vector<bool> distorted_meshes(const SceneContent& scene,
                                    std::span<const glm::dmat4> absolute) {
+    std::vector<bool> by_skin(scene.skins.size());
+    for (std::size_t i = 0; i < by_skin.size(); ++i) {
+        by_skin[i] = std::ranges::any_of(scene.skins[i].joints, [&](const BoneContent& joint) {
+            return is_uneven(absolute[index_of(joint.node)] * glm::dmat4(joint.inverse_bind));
+        });
+    }
     std::vector<bool> distorted(scene.meshes.size());
     for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
         const NodeContent& node = scene.nodes[i];
-        if (!node.mesh || node.skin) continue;
-        const double stretch = largest_stretch(absolute[i]);
-        const double volume = std::abs(glm::determinant(glm::dmat3(absolute[i])));
-        if (stretch * stretch * stretch > 1.2 * volume) distorted[index_of(*node.mesh)] = true;
+        if (node.mesh && (node.skin ? by_skin[index_of(*node.skin)] : is_uneven(absolute[i])))
+            distorted[index_of(*node.mesh)] = true;
     }
     return distorted;
 }

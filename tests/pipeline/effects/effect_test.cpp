@@ -327,6 +327,48 @@ TEST_CASE("a fault in a shader is reported where it is") {
     CHECK_THAT(project.failure(hlsl_pass), mentions("a.hlsl:1:") && mentions("[parameters]"));
 }
 
+TEST_CASE("only an initializer that HLSL would drop is refused") {
+    Project project;
+    const auto failure_with = [&](const std::string& globals) {
+        project.add_file("a.hlsl", "\n" + globals +
+                                       "\nfloat4 VS() : SV_Position { return 1; }\n"
+                                       "float4 PS() : SV_Target { return 1; }");
+        return project.failure(hlsl_pass);
+    };
+    for (const char* dropped : {"float static_friction = 2;", "vector<float, 2> constants = 2;",
+                                "float gain <string a = \"x\"; int b = 1;> = 2;"}) {
+        CHECK_THAT(failure_with(dropped), mentions("a.hlsl:2:") && mentions("[parameters]"));
+    }
+    CHECK(failure_with("#if 0\nfloat gain = 2;\n#endif\nstatic const bool less = 1 < 2;\n"
+                       "float size <string a = \"x\"; int b = 1;>;") == "no failure");
+}
+
+TEST_CASE("HLSL as XNA's shaders have it places vertices and samples textures") {
+    Project project;
+    project.add_file("a.hlsl",
+                     "sampler2D map; samplerCUBE sky;\n"
+                     "struct Vertex { float4 at : POSITION0; float2 uv : TEXCOORD0; };\n"
+                     "Vertex VS(Vertex input) { return input; }\n"
+                     "float4 PS(Vertex input) : COLOR0 {\n"
+                     "    return tex2D(map, input.uv) * texCUBE(sky, input.uv.xyy);\n}");
+    const auto effect = project.compile(hlsl_pass);
+    CHECK(input_names(effect.section.programs[0]) == "position uv0 ");
+    CHECK(resource_named(effect, "map").shape == format::ImageShape::plane);
+    CHECK(resource_named(effect, "sky").shape == format::ImageShape::cube);
+    CHECK_THAT(std::string(effect.section.shaders[0].glsl_es), mentions("gl_Position = position"));
+}
+
+TEST_CASE("a shader that could not draw as written is refused with the cause") {
+    Project project;
+    project.add_file("a.frag",
+                     "struct M { sampler2D map; }; uniform M material; out vec4 result;\n"
+                     "void main() { result = texture(material.map, vec2(0)); }");
+    CHECK_THAT(project.failure(), mentions("`material` holds a texture"));
+    project.add_file("a.vert", "void main() {}");
+    CHECK_THAT(project.failure(),
+               mentions("a.effect:3:") && mentions("never writes `gl_Position`"));
+}
+
 TEST_CASE("a shader of thousands of branches compiles, and one that expands too far is refused") {
     Project project;
     const auto repeating = [&](const std::string& statement) {

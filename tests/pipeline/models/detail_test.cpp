@@ -115,10 +115,10 @@ TEST_CASE("no triangle of any level spans a UV seam") {
     for (std::size_t i = 0; i < uvs.size(); ++i) REQUIRE((uvs[i].x > 2) == (uvs[i / 3 * 3].x > 2));
 }
 
-TEST_CASE("a part that cannot shrink repeats its last level, and never vanishes") {
-    const CookedModel model(scene_of(mesh_of({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}})), {.lods = 2});
+TEST_CASE("a part that cannot shrink repeats its last level, and keeps its shape") {
+    const CookedModel model(scene_of(terrain(2)), {.lods = 2});
     REQUIRE(model.part().levels.size() == 3);
-    CHECK(model.part().levels[2].index_count == 3);
+    CHECK(model.part().levels[2].index_count == 6);
     CHECK(model.part().levels[2].first_index == 0);
 }
 

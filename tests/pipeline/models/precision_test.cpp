@@ -93,6 +93,15 @@ TEST_CASE("a node's scale tightens the precision of positions and normals") {
     }
 }
 
+TEST_CASE("a joint that scales unevenly widens the normals of its skin") {
+    SceneContent scene;
+    const NodeId node = add_mesh(scene, skinned_triangle(scene, 5));
+    scene[node].skin = SkinId{0};
+    CHECK(format_of(CookedModel(scene), "normal") == VertexFormat::snorm8x4);
+    scene.nodes[2].transform.scale.y = 9;
+    CHECK(format_of(CookedModel(scene), "normal") == VertexFormat::snorm16x4);
+}
+
 TEST_CASE("a centimetre of detail keeps its shape beside a kilometre of floor", "[G3]") {
     MeshContent detail = terrain(5);
     for (glm::vec3& position : detail.positions) position = position * 0.01F + glm::vec3(3, 1, 3);
