@@ -23,7 +23,8 @@ glm::dvec3 partial_scale(const glm::dvec3& scale, double weight) {
 AnimatedVector::Number::Number(const Track& track, std::size_t component, double fallback,
                                const Document& document)
     : constant(track.defaults[component].value_or(fallback)) {
-    if (track.curves[component] != nullptr) curve = read_curve(*track.curves[component], document);
+    if (track.curves[component] != nullptr)
+        curve = read_curve(*track.curves[component], document, LevelKeys::merge);
     if (!curve.keys.empty() && curve.is_flat()) {
         constant = curve.keys.front().value;
         curve = {};

@@ -7,7 +7,9 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include <charconv>
 #include <limits>
+#include <utility>
 
 namespace galley::pipeline::fbx {
 
@@ -71,12 +73,37 @@ std::vector<const Record*> curves_of(const Take& take) {
     return curves;
 }
 
+double frames_per_second(const ObjectGraph& graph) {
+    constexpr int custom_mode = 14;
+    constexpr std::array<double, 19> by_time_mode{30, 120,   100,   60,    50,    48,   30,
+                                                  30, 29.97, 29.97, 25,    24,    1000, 23.976,
+                                                  0,  96,    72,    59.94, 119.88};
+    const Record* record = graph.document().global_settings();
+    const Properties settings = record != nullptr ? Properties(*record, nullptr) : Properties();
+    const int mode = settings.choice("TimeMode", -1);
+    if (mode == custom_mode) return settings.number("CustomFrameRate");
+    if (mode >= 0 && std::cmp_less(mode, by_time_mode.size())) return by_time_mode[mode];
+
+    const Record* old = graph.document().root().find("Version5");
+    const Record* old_settings = old != nullptr ? old->find("Settings") : nullptr;
+    const std::string_view text = old_settings != nullptr ? old_settings->text_of("FrameRate") : "";
+    double rate = by_time_mode[0];
+    std::from_chars(text.data(), text.data() + text.size(), rate);
+    return rate;
+}
+
+/// One frame and a little for rounding, or 0 if frames are too few to pass for smooth motion.
+double baked_step_of(const ObjectGraph& graph) {
+    const double rate = frames_per_second(graph);
+    return rate > 23 ? 1.01 * graph.document().ticks_per_second() / rate : 0;
+}
+
 /// A take that states no span lasts from 0, or an earlier first key, to its last key.
-Timeline timeline_of(const Take& take, const Document& document) {
-    Timeline timeline{take.start, take.stop, document.ticks_per_second()};
+Timeline timeline_of(const Take& take, const Document& document, double baked_step) {
+    Timeline timeline{take.start, take.stop, document.ticks_per_second(), baked_step};
     if (take.start < take.stop) return timeline;
     for (const Record* record : curves_of(take)) {
-        const Curve curve = read_curve(*record, document);
+        const Curve curve = read_curve(*record, document, LevelKeys::keep);
         if (curve.keys.empty()) continue;
         timeline.start = std::min(timeline.start, curve.keys.front().time);
         timeline.stop = std::max(timeline.stop, curve.keys.back().time);
@@ -109,11 +136,16 @@ void add_clips(const ObjectGraph& graph, const Hierarchy& hierarchy, SceneConten
         return;
 
     const std::vector<double> slack = slack_of_nodes(scene);
+    const double baked_step = baked_step_of(graph);
     SampleBudget budget;
     for (const Take& take : takes) {
         const AccumulatedScales scales(hierarchy, take, graph.document());
-        const ClipSource clip{
-            graph.document(), hierarchy, take, scales, timeline_of(take, graph.document()), budget};
+        const ClipSource clip{graph.document(),
+                              hierarchy,
+                              take,
+                              scales,
+                              timeline_of(take, graph.document(), baked_step),
+                              budget};
         scene.animations.push_back(convert_take(clip, scene, slack));
     }
 }

@@ -28,9 +28,7 @@ glm::dmat3 read_axes(const Properties& settings) {
 }  // namespace
 
 CoordinateSystem read_coordinate_system(const ObjectGraph& graph) {
-    const Record& root = graph.document().root();
-    const Record* record = root.find("GlobalSettings");
-    if (record == nullptr) record = root.find("Objects")->find("GlobalSettings");
+    const Record* record = graph.document().global_settings();
     if (record == nullptr) return {};
     const Properties settings(*record, nullptr);
 

@@ -29,9 +29,10 @@ double parameter_at(double out_weight, double in_weight, double fraction) {
 double between(const Key& from, const Key& to, double time) {
     if (from.segment == Segment::hold) return from.value;
     if (from.segment == Segment::hold_next) return to.value;
+    if (time == to.time) return to.value;
     const double span = to.time - from.time;
     const double fraction = (time - from.time) / span;
-    if (from.segment == Segment::linear || fraction == 0 || fraction == 1) {
+    if (from.segment == Segment::linear || fraction == 0) {
         return std::lerp(from.value, to.value, fraction);
     }
     const bool is_weighted =
@@ -45,13 +46,17 @@ double between(const Key& from, const Key& to, double time) {
 double within(const std::vector<Key>& keys, double time, Side side) {
     // Baked keys are evenly spaced, so that one guess spares the search.
     const double period = std::max(keys.back().time - keys.front().time, 1.0);
-    const double guess = (time - keys.front().time) / period * static_cast<double>(keys.size() - 1);
+    const bool is_after = side == Side::after;
+    const double guess =
+        (time - keys.front().time) / period * static_cast<double>(keys.size() - 1) +
+        (is_after ? 1e-3 : -1e-3);
     if (guess >= 0 && guess < static_cast<double>(keys.size() - 1)) {
         const Key* from = &keys[static_cast<std::size_t>(guess)];
-        if (from[0].time < time && time < from[1].time) return between(from[0], from[1], time);
+        if (from[0].time <= time && time <= from[1].time && time != from[is_after ? 1 : 0].time)
+            return between(from[0], from[1], time);
     }
-    const auto next = side == Side::after ? std::ranges::upper_bound(keys, time, {}, &Key::time)
-                                          : std::ranges::lower_bound(keys, time, {}, &Key::time);
+    const auto next = is_after ? std::ranges::upper_bound(keys, time, {}, &Key::time)
+                               : std::ranges::lower_bound(keys, time, {}, &Key::time);
     if (next == keys.begin()) return keys.front().value;
     return next == keys.end() ? keys.back().value : between(next[-1], *next, time);
 }
@@ -98,6 +103,13 @@ bool Curve::is_flat() const {
     return std::ranges::all_of(keys, [&](const Key& key) {
         return key.value == keys.front().value && key.in.slope == 0 && key.out.slope == 0;
     });
+}
+
+bool Curve::can_jump() const {
+    const auto jumps = [](const Key& from, const Key& to) {
+        return from.value != to.value && (from.segment < Segment::linear || from.time == to.time);
+    };
+    return repeats(pre) || repeats(post) || std::ranges::adjacent_find(keys, jumps) != keys.end();
 }
 
 bool Curve::add_key_times(double start, double stop, std::vector<double>& times,

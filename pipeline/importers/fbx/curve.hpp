@@ -49,6 +49,9 @@ struct Curve {
     /// Whether it has one value at all times.
     [[nodiscard]] bool is_flat() const;
 
+    /// False if its value is the same on both sides of every time.
+    [[nodiscard]] bool can_jump() const;
+
     /// Appends the times between `start` and `stop` at which a key falls, repeats included.
     /// Gives up, and returns false, once `times` is longer than `limit`.
     bool add_key_times(double start, double stop, std::vector<double>& times,

@@ -53,12 +53,24 @@ Array<float> read_key_data(const Record& curve, const Document& document) {
     return data;
 }
 
-std::vector<StoredKey> read_key_arrays(const Record& curve, const Document& document) {
-    const auto times = curve.array_of<double>("KeyTime");
+/// Whether keys with these values and shapes stay level, wherever they fall in time.
+bool is_level(std::span<const double> values, std::span<const float> data) {
+    for (std::size_t i = 0; i + 1 < data.size(); i += 4) {
+        if (data[i] != 0 || data[i + 1] != 0) return false;
+    }
+    return !values.empty() &&
+           std::ranges::adjacent_find(values, std::not_equal_to()) == values.end();
+}
+
+std::vector<StoredKey> read_key_arrays(const Record& curve, const Document& document,
+                                       LevelKeys level_keys) {
     const auto values = curve.array_of<double>("KeyValueFloat");
+    const Array<float> data = read_key_data(curve, document);
+    if (level_keys == LevelKeys::merge && is_level(values, data)) return {{.value = values[0]}};
+
+    const auto times = curve.array_of<double>("KeyTime");
     const auto flags = curve.array_of<std::int32_t>("KeyAttrFlags");
     const auto run_lengths = curve.array_of<std::int32_t>("KeyAttrRefCount");
-    const Array<float> data = read_key_data(curve, document);
     if (times.size() != values.size() || flags.size() != run_lengths.size() ||
         data.size() < 4 * flags.size()) {
         curve.fail("has arrays whose lengths disagree");
@@ -171,8 +183,8 @@ double steepening(double bias) {
 
 double automatic_slope(const StoredKey& key, const Neighbour& before, const Neighbour& after,
                        double bias) {
-    const auto is_level = [](const Neighbour& chord) { return chord && chord->slope == 0; };
-    if (key.has(flag::flat_beside_equal) && (is_level(before) || is_level(after))) return 0;
+    const auto is_flat = [](const Neighbour& chord) { return chord && chord->slope == 0; };
+    if (key.has(flag::flat_beside_equal) && (is_flat(before) || is_flat(after))) return 0;
     if (key.has(flag::time_independent)) bias = 0;
     if (!before || !after) {
         if (key.has(flag::no_overshoot) || (!before && !after)) return 0;
@@ -233,8 +245,9 @@ std::vector<Key> resolve_tangents(const std::vector<StoredKey>& stored, double t
             out.slope = tcb_slope(key, before, after, 1);
             next_in = {};
         } else if (!key.has(flag::user)) {
-            in.slope = automatic_slope(key, before, after, -in.slope);
+            const bool is_even = -in.slope == out.slope;
             out.slope = automatic_slope(key, before, after, out.slope);
+            in.slope = is_even ? out.slope : automatic_slope(key, before, after, -in.slope);
         }
         in.slope /= ticks_per_second;
         out.slope /= ticks_per_second;
@@ -258,11 +271,11 @@ Extrapolation read_extrapolation(const Record& curve, const std::string& end) {
 
 }  // namespace
 
-Curve read_curve(const Record& record, const Document& document) {
+Curve read_curve(const Record& record, const Document& document, LevelKeys level_keys) {
     const Record* list = record.find("Key");
     std::vector<StoredKey> keys = list != nullptr
                                       ? KeyList(*list, record.number_of("KeyVer", 4005)).read()
-                                      : read_key_arrays(record, document);
+                                      : read_key_arrays(record, document, level_keys);
     for (const StoredKey& key : keys) {
         if (!std::isfinite(key.time) || !std::isfinite(key.value)) {
             record.fail("has a key that is not a finite number");

@@ -15,6 +15,11 @@ public:
     Document& operator=(const Document&) = delete;
 
     [[nodiscard]] const Record& root() const noexcept { return tree_.root(); }
+    /// Null if the file has none.
+    [[nodiscard]] const Record* global_settings() const noexcept {
+        const Record* found = root().find("GlobalSettings");
+        return found != nullptr ? found : root().find("Objects")->find("GlobalSettings");
+    }
     [[nodiscard]] std::uint32_t version() const noexcept { return version_; }
     /// Version 6 knows objects by name, keeps a mesh inside its model, and animates in `Takes`.
     [[nodiscard]] bool is_legacy() const noexcept { return version_ < 7000; }

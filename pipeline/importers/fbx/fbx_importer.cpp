@@ -7,6 +7,28 @@
 
 namespace galley::pipeline {
 
+namespace {
+
+/// Those that move a model. A character definition is a `Constraint` too, and moves nothing.
+bool is_working_constraint(const fbx::Object& object) {
+    constexpr std::array<std::string_view, 6> types{"Aim",
+                                                    "Parent-Child",
+                                                    "Position From Positions",
+                                                    "Rotation From Rotations",
+                                                    "Scale From Scales",
+                                                    "Single Chain IK"};
+    return object.is("Constraint") && object.properties.flag("Active", true) &&
+           std::ranges::find(types, object.record->text_of("Type")) != types.end();
+}
+
+void warn_of_constraints(const fbx::ObjectGraph& graph, BuildContext& context) {
+    const auto found = std::ranges::find_if(graph.objects(), is_working_constraint);
+    if (found == graph.objects().end()) return;
+    context.warn(found->identity(), "constraints are skipped; bake the animation when exporting");
+}
+
+}  // namespace
+
 SceneContent FbxImporter::import(const SourceFile& file, const Settings& /*settings*/,
                                  BuildContext& context) {
     const fbx::Document document(file);
@@ -24,6 +46,7 @@ SceneContent FbxImporter::import(const SourceFile& file, const Settings& /*setti
         content.opaque_data =
             fbx::read_attachments(node, system.metres_per_unit, document.blender_version() != 0);
     }
+    warn_of_constraints(graph, context);
     fbx::add_meshes(graph, hierarchy, scene, context);
     fbx::add_clips(graph, hierarchy, scene);
     transform_scene(scene, system.metres_per_unit, system.rotation);

@@ -29,6 +29,11 @@ struct MeshJob {
     ConvertedMesh converted;
 };
 
+bool blends_dual_quaternions(const Object& skin) {
+    return std::ranges::any_of(skin.record->array_of<float>("BlendWeights"),
+                               [](float share) { return share > 0; });
+}
+
 void warn_of_losses(const Node& node, BuildContext& context) {
     const auto warn = [&](std::string_view message) {
         context.warn(node.model->identity(), message);
@@ -44,7 +49,8 @@ void warn_of_losses(const Node& node, BuildContext& context) {
     const std::vector<const Object*> skins = deformers_of(node, "Skin");
     if (skins.size() > 1) warn("only the first of the mesh's skins is used");
     const std::string_view method = skins.empty() ? "" : skins[0]->record->text_of("SkinningType");
-    if (method == "DualQuaternion") warn("dual quaternion skinning becomes linear");
+    if (method == "DualQuaternion" || (method == "Blend" && blends_dual_quaternions(*skins[0])))
+        warn("dual quaternion skinning becomes linear");
 }
 
 /// Blending joints that mirror would turn a mesh inside out, so the mirror moves into `transform`.

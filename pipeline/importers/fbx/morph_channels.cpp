@@ -16,6 +16,7 @@ struct SliderMotion {
 
     [[nodiscard]] double at(double time, Side side) const { return percent.value(time, side).x; }
     [[nodiscard]] static bool jumps(double before, double after) { return before != after; }
+    [[nodiscard]] static bool has_one_way(double /*from*/, double /*to*/) { return true; }
     [[nodiscard]] static bool is_halfway(double from, double middle, double to) {
         return !(std::abs((from + to) / 2 - middle) > slack + 1e-7 * std::abs(middle));
     }

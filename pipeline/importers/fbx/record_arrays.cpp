@@ -24,6 +24,7 @@ constexpr std::size_t array_header_size = 13;
 /// Deflate cannot shrink anything more than this.
 constexpr std::uint64_t greatest_deflate_ratio = 1032;
 constexpr std::uint64_t largest_array_bytes = std::uint64_t{1} << 32U;
+constexpr std::size_t numbers_per_task = std::size_t{1} << 19U;
 constexpr std::size_t text_piece_size = std::size_t{1} << 19U;
 
 template <class Scalar, class Stored>
@@ -33,6 +34,17 @@ Scalar convert(Stored number) noexcept {
         return number > -2147483648.0 && number < 2147483647.0 ? static_cast<Scalar>(number) : -1;
     } else {
         return static_cast<Scalar>(number);
+    }
+}
+
+template <class Stored, class Scalar>
+void convert_all(const Source& source, const char* stored, std::span<Scalar> numbers) {
+    const bool is_foreign = source.is_foreign();
+    for (Scalar& number : numbers) {
+        Stored value{};
+        std::memcpy(&value, stored, sizeof value);
+        number = convert<Scalar>(is_foreign ? source.load<Stored>(stored) : value);
+        stored += sizeof value;
     }
 }
 
@@ -81,9 +93,10 @@ Array<Item> read_stored(const Record& record, std::string_view array) {
     if (compression == 1) inflate(record, data, inflated);
     const char* stored =
         compression == 1 ? reinterpret_cast<const char*>(inflated.data()) : data.data();
-    for (std::size_t i = 0; i < count; ++i) {
-        numbers[i] = convert<Scalar>(source.load<Stored>(stored + i * sizeof(Stored)));
-    }
+    parallel_ranges(count, numbers_per_task, [&](std::size_t begin, std::size_t end) {
+        convert_all<Stored>(source, stored + begin * sizeof(Stored),
+                            numbers.subspan(begin, end - begin));
+    });
     return items;
 }
 

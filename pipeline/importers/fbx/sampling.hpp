@@ -43,14 +43,17 @@ struct Timeline {
     double start = 0;
     double stop = 0;
     double ticks_per_second = 1;
+    /// Keys that are no further apart were baked, and say nothing of the motion between them.
+    double baked_step = 0;
 
     [[nodiscard]] float seconds_at(double time) const noexcept {
         return static_cast<float>((time - start) / ticks_per_second);
     }
 };
 
-/// `Motion` has a type `State`, `State at(time, Side)`, `bool jumps(State, State)`, and
-/// `bool is_halfway(State from, State middle, State to)`.
+/// `Motion` has a type `State`, `State at(time, Side)`, `bool jumps(State, State)`,
+/// `bool has_one_way(State from, State to)` and `bool is_halfway(State from, State middle, State
+/// to)`.
 template <class Motion>
 class MotionSampler {
 public:
@@ -59,13 +62,23 @@ public:
     MotionSampler(const Motion& motion, const Timeline& timeline)
         : motion_(motion), timeline_(timeline) {}
 
-    /// Samples at each key of `curves`, twice where the motion jumps, and between keys as often
-    /// as interpolation would stray.
+    /// Samples at each key of `curves`, twice where the motion jumps, and between keys that were
+    /// not baked as often as interpolation would stray.
     std::vector<Point> sample(std::span<const Curve* const> curves) && {
+        const std::vector<double> times = key_times(curves);
+        const bool can_jump = std::ranges::any_of(curves, &Curve::can_jump);
+        samples_.reserve(times.size() + 1);
         samples_.push_back(at(timeline_.start));
-        for (const double time : key_times(curves)) {
+        for (const double time : times) {
             const Point end{time, motion_.at(time, Side::before)};
-            fill_up_to(end);
+            const Point& last = samples_.back();
+            if (time - last.time <= timeline_.baked_step &&
+                motion_.has_one_way(last.state, end.state)) {
+                samples_.push_back(end);
+            } else {
+                fill_up_to(end);
+            }
+            if (!can_jump) continue;
             if (const Point next = at(time); motion_.jumps(end.state, next.state)) {
                 samples_.push_back(next);
             }
@@ -85,9 +98,10 @@ private:
                                       SampleBudget::for_one_motion)) {
                 SampleBudget::fail();
             }
-            std::ranges::sort(own);
+            if (!std::ranges::is_sorted(own)) std::ranges::sort(own);
             own.erase(std::unique(own.begin(), own.end()), own.end());
             std::vector<double> both;
+            both.reserve(times.size() + own.size());
             std::ranges::set_union(times, own, std::back_inserter(both));
             if (both.size() > SampleBudget::for_one_motion) SampleBudget::fail();
             times = std::move(both);

@@ -79,6 +79,12 @@ public:
         });
     }
 
+    /// Under a quarter turn the short way is meant, even where the angles wrap or flip.
+    [[nodiscard]] static bool has_one_way(const State& from, const State& to) {
+        constexpr float cosine_of_half = 0.7071F;
+        return std::abs(glm::dot(from.transform.rotation, to.transform.rotation)) > cosine_of_half;
+    }
+
     [[nodiscard]] bool is_halfway(const State& from, const State& middle, const State& to) const {
         if (glm::distance(from.degrees, middle.degrees) > 45) return false;
         const Transform& first = from.transform;

@@ -135,6 +135,40 @@ TEST_CASE("constant keys jump at their time, or hold the next value") {
     check_x(scene, 2.0001F, 4);
 }
 
+TEST_CASE("keys on successive frames are joined directly, the short way round") {
+    // 24 frames a second, and then 60, at which the same keys are hand-made ones.
+    const auto [time_mode, is_baked] =
+        GENERATE(table<std::string, bool>({{"11", true}, {"3", false}}));
+    AnimatedFile file(2.0 / 24);
+    file.settings += fbx_property("TimeMode", time_mode);
+    file.animate(file.subject, "Lcl Rotation", "Z",
+                 {{0, 150, automatic}, {1.0 / 24, 170, automatic}, {2.0 / 24, -170, automatic}});
+    const ImportedFbx scene = import_fbx(file);
+    CHECK((scene.animations.at(0).channels.at(0).times.size() == 3) == is_baked);
+    CHECK((corner_at(scene, 1.5F / 24, 1).x < -0.9999) == is_baked);
+}
+
+TEST_CASE("a baked turn of over half a circle in a frame keeps its direction") {
+    AnimatedFile file(1.0 / 30);
+    file.animate(file.subject, "Lcl Rotation", "Z", {{0, 0}, {1.0 / 30, 240}});
+    check_near(corner_at(import_fbx(file), 0.375F / 30, 1), {0, 1, 0}, 1e-3);
+}
+
+TEST_CASE("keys of one value hold it, unless their tangents lead away") {
+    AnimatedFile file(1);
+    file.slide({{0, 2}, {1, 2}});
+    file.animate(file.subject, "Lcl Scaling", "Y", {{0, 1, user, {4, -4}}, {1, 1}});
+    check_near(corner_at(import_fbx(file), 0.5F, 2), {2, 2, 0}, 1e-3);
+}
+
+TEST_CASE("a constraint that moves a model is skipped with a warning") {
+    AnimatedFile file(1);
+    file.add("Constraint", "rig", "Character", "", "Type: \"Character\"\n", 0);
+    CHECK(import_fbx(file).warnings.empty());
+    file.add("Constraint", "aim", "Aim", "", "Type: \"Aim\"\n", 0);
+    CHECK_THAT(import_fbx(file).warnings.at(0), mentions("constraints are skipped"));
+}
+
 TEST_CASE("cubic keys follow their tangents") {
     const float long_then_short = std::bit_cast<float>(9000U | 1000U << 16U);
     // The curve runs through (0, 0), (1, 1) and (3, 2); each row has a point on its first segment.
