@@ -73,9 +73,14 @@ StoredFormat masked_format(const dds::Header& header) {
     if ((header.format_flags & known) == 0 || bits == 0 || bits > 32 || bits % 8 != 0) {
         throw ContentError("the DDS has a pixel format that galley does not read");
     }
+    std::array<std::uint32_t, 4> masks = header.masks;
+    // Pillow gives a grey image the masks of a 32-bit one.
+    if ((header.format_flags & dds::has_luminance) != 0 && bits <= 16 && masks[0] >> bits != 0) {
+        masks = {0xff, 0, 0, bits == 16 ? 0xff00U : 0};
+    }
     std::array<BitField, 4> channels{};
     for (std::size_t i = 0; i < ((header.format_flags & dds::has_alpha_mask) != 0 ? 4 : 3); ++i) {
-        const std::uint32_t mask = header.masks[i];
+        const std::uint32_t mask = masks[i];
         if (mask == 0) continue;
         if (std::uint64_t{mask} >> bits != 0)
             throw ContentError("a DDS mask is wider than its pixel");

@@ -133,6 +133,23 @@ TEST_CASE("BC1 makes exactly the texels under the cutoff transparent") {
     }
 }
 
+TEST_CASE("BC7 keeps a cutout's clear texels clear and its solid ones solid") {
+    std::mt19937 random(3);
+    const std::vector<Rgba8> colors = texels_of(photo_like(64));
+    const TextureContent image = paint(61, 64, [&](auto x, auto y) {
+        Rgba8 texel = colors[y * 64 + x];
+        if (y < 16 || random() % 2 == 0)
+            texel = {static_cast<std::uint8_t>(random() % 40), texel[1], 9, 0};
+        return texel;
+    });
+    const std::vector<Rgba8> source = texels_of(image);
+    const TextureContent blocks =
+        encode(image, bc7, {.best = GENERATE(false, true), .least_visible_alpha = 128});
+    const std::vector<Rgba8> decoded = texels_of(blocks);
+    for (std::size_t i = 0; i < source.size(); ++i) REQUIRE(decoded[i][3] == source[i][3]);
+    CHECK(psnr(blocks, image, 3) > 27);
+}
+
 TEST_CASE("BC6H keeps relative error small from dim to very bright") {
     constexpr std::uint32_t side = 128;
     std::vector<codecs::Texel> source(std::size_t{side} * side);

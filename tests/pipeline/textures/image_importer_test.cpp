@@ -59,6 +59,17 @@ std::string tga_file(std::uint32_t width, std::uint32_t height, unsigned bits, u
            little(1, {bits, descriptor}) + data;
 }
 
+/// `tables` are its masks or its palette.
+std::string bmp_file(std::uint32_t width, std::int32_t height, unsigned bits, unsigned compression,
+                     const std::string& tables, const std::string& data) {
+    return "BM" +
+           little(4, {0, 0, 54 + tables.size(), 40, width, static_cast<std::uint32_t>(height)}) +
+           little(2, {1, bits}) + little(4, {compression, 0, 0, 0, 0, 0}) + tables + data;
+}
+
+/// Its reds are `a` to `d`.
+const std::string bmp_palette = little(4, {'a' << 16, 'b' << 16, 'c' << 16, 'd' << 16});
+
 std::string jpeg_file(const TextureContent& image, bool progressive) {
     jpeg_error_mgr errors{};
     jpeg_compress_struct info{};
@@ -136,8 +147,7 @@ std::map<std::string, std::string> lossless_files(const TextureContent& image) {
         {"interlaced PNG", png_file({8, 8, 8, 2, true}, rgb)},
         {"TGA", tga_file(8, 8, 24, 0x20, bgr)},
         {"run-length TGA", tga_file(8, 8, 24, 0x20, '\x3f' + bgr, 10)},
-        {"BMP", "BM" + little(4, {54 + 192, 0, 54, 40, 8, 0xfffffff8}) + little(2, {1, 24}) +
-                    std::string(24, '\0') + bgr},
+        {"BMP", bmp_file(8, -8, 24, 0, "", bgr)},
         {"WebP", webp_file(image)},
         {"PSD",
          psd_file(8, 8, 3, 8, "",
@@ -158,6 +168,7 @@ std::map<std::string, std::string> files_of_every_kind() {
     files["JPEG"] = jpeg_file(photo_like(16), false);
     files["progressive JPEG"] = jpeg_file(photo_like(16), true);
     files["run-length PSD"] = packed_psd_file();
+    files["run-length BMP"] = bmp_file(3, 2, 8, 1, bmp_palette, "\3\1\0\0\0\3\1\2\3\0"s);
     files["Radiance"] = radiance_file();
     return files;
 }
@@ -256,6 +267,49 @@ TEST_CASE("a 32-bit TGA that declares no alpha and leaves it blank is opaque") {
     CHECK(texels_of(decode(tga_file(1, 1, 32, 0, "\1\2\3\0"s))) == Texels{{3, 2, 1, 255}});
     CHECK(texels_of(decode(tga_file(1, 1, 32, 0, "\1\2\3\4"))) == Texels{{3, 2, 1, 4}});
     CHECK(texels_of(decode(tga_file(1, 1, 32, 8, "\1\2\3\0"s))) == Texels{{3, 2, 1, 0}});
+}
+
+TEST_CASE("the spare bit of a 16-bit TGA is alpha if it is declared and ever set") {
+    const std::string red_and_blue = little(2, {0xfc00, 0x001f});
+    CHECK(texels_of(decode(tga_file(2, 1, 16, 1, red_and_blue))) ==
+          Texels{{255, 0, 0, 255}, {0, 0, 255, 0}});
+    CHECK(channels(decode(tga_file(2, 1, 16, 0, red_and_blue)), "a") == "\xff\xff");
+    CHECK(texels_of(decode(tga_file(1, 1, 16, 1, little(2, {0x03e0})))) ==
+          Texels{{0, 255, 0, 255}});
+}
+
+TEST_CASE("a TGA's palette may start at any index, and its runs may cross rows") {
+    const std::string header = little(1, {2, 1, 9}) + little(2, {5, 2}) + little(1, {24}) +
+                               little(2, {0, 0, 2, 2}) + little(1, {8, 0x20});
+    CHECK(channels(decode(header + "id" + "..a..b" + "\x82\6\0\5"s), "r") == "bbba");
+}
+
+TEST_CASE("a BMP may have a palette of any size, or runs") {
+    const auto reds = [](const std::string& file) { return channels(decode(file), "r"); };
+    CHECK(reds(bmp_file(3, 2, 1, 0, bmp_palette, "\xa0...\x60"s)) == "abbbab");
+    CHECK(reds(bmp_file(4, 1, 2, 0, bmp_palette, "\x1b")) == "abcd");
+    CHECK(reds(bmp_file(3, 1, 4, 0, bmp_palette, "\x32\x90")) == "dc\0"s);
+    CHECK(reds(bmp_file(3, 2, 8, 1, bmp_palette, "\4\1\0\0\0\3\1\2\3\0\0\1"s)) == "bcdbbb");
+    CHECK(reds(bmp_file(4, 2, 4, 2, bmp_palette, "\3\x12\0\2\0\1\1\x30\0\1"s)) == "aaadbcba");
+    // OS/2's, with two colours for eight bits.
+    CHECK(reds("BM" + little(4, {0, 0, 32, 12}) + little(2, {2, 1, 1, 8}) + "..a..b\1\0"s) == "ba");
+}
+
+TEST_CASE("a BMP of direct colours may have masks, or a palette that it does not use") {
+    CHECK(texels_of(decode(bmp_file(1, 1, 24, 0, bmp_palette, "\1\2\3"))) ==
+          Texels{{3, 2, 1, 255}});
+    CHECK(texels_of(decode(bmp_file(1, 1, 32, 0, "", "\1\2\3\0"s))) == Texels{{3, 2, 1, 255}});
+    CHECK(texels_of(decode(bmp_file(1, 1, 16, 3, little(4, {0xf800, 0x7e0, 0x1f}),
+                                    little(2, {0xfc00})))) == Texels{{255, 130, 0, 255}});
+    CHECK(
+        texels_of(decode(bmp_file(1, 1, 32, 6, little(4, {0x3ff, 0xffc00, 0x3ff00000, 0xc0000000}),
+                                  little(4, {0x400003ff})))) == Texels{{255, 0, 0, 85}});
+    CHECK_THROWS_WITH(decode(bmp_file(1, 1, 0, 4, "", "a JPEG")), mentions("compression 4"));
+}
+
+TEST_CASE("a grey DDS is read though its masks are wider than its pixels") {
+    const std::string format = little(4, {0x20000, 0, 8, 0xff000000, 0xff000000, 0xff000000});
+    CHECK(texels_of(decode(dds_file(1, 1, format, "\7"))) == Texels{{7, 7, 7, 255}});
 }
 
 TEST_CASE("a PSD may be grey, packed or 16-bit") {

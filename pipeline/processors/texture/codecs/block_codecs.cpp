@@ -52,7 +52,10 @@ void encode_blocks(PixelFormat format, const EncodeOptions& options, const Rows&
         case bc3: return encode_each<Rgba8>(rows, blocks, encode_bc3);
         case bc4: return encode_each<Rgba8>(rows, blocks, encode_bc4);
         case bc5: return encode_each<Rgba8>(rows, blocks, encode_bc5);
-        case bc7: return bc7::encode(rows, options.best, blocks);
+        case bc7:
+            bc7::encode(rows, options.best, blocks);
+            if (options.least_visible_alpha != 0) bc7::restore_cutouts(rows, blocks);
+            return;
         case bc6h: return encode_each<RgbaHalf>(rows, blocks, encode_bc6h);
         default:
             throw std::invalid_argument("galley cannot encode " + std::string(info(format).name));

@@ -24,7 +24,8 @@ struct EncodeOptions {
     /// Spends more time for less error.
     bool best = false;
     bool srgb = false;
-    /// BC1 makes the texels whose alpha is below this transparent.
+    /// BC1 makes the texels whose alpha is below this transparent. It is 0 where alpha is data;
+    /// otherwise BC7 keeps a cutout's alphas exact, at some cost to its colours.
     std::uint8_t least_visible_alpha = 0;
 };
 

@@ -2,6 +2,7 @@
 // it, gathered so that they fill the SIMD lanes.
 #include "encoder.hpp"
 
+#include "../bc_decoders.hpp"
 #include "../bptc_tables.hpp"
 
 #include <bit>
@@ -120,6 +121,17 @@ private:
     std::vector<Candidate*> translucent_;
 };
 
+/// Some texels are clear, and the rest are opaque.
+bool is_cutout(const BlockTexels<Rgba8>& texels) {
+    int clear = 0;
+    int solid = 0;
+    for (const Rgba8& texel : texels) {
+        clear += texel[3] == 0 ? 1 : 0;
+        solid += texel[3] == 255 ? 1 : 0;
+    }
+    return clear != 0 && clear + solid == 16;
+}
+
 }  // namespace
 
 void encode(const Rows& rows, bool best, std::span<std::byte> blocks, const SimdTarget& target) {
@@ -129,6 +141,31 @@ void encode(const Rows& rows, bool best, std::span<std::byte> blocks, const Simd
         for (const Stage& stage : best ? best_stages : standard_stages) group.search(stage, target);
         group.store(blocks.subspan(first * sizeof(Candidate::words)));
     }
+}
+
+void restore_cutouts(const Rows& rows, std::span<std::byte> blocks) {
+    constexpr std::size_t block_bytes = sizeof(Candidate::words);
+    const auto alpha_of = [](const Rgba8& texel) { return texel[3]; };
+    std::vector<Candidate> spoiled;
+    std::vector<std::byte*> places;
+    for (std::size_t index = 0; index < rows.block_count(); ++index) {
+        const std::span<std::byte> block = blocks.subspan(index * block_bytes, block_bytes);
+        // Modes 0 to 3 hold only opaque blocks.
+        if ((block[0] & std::byte{15}) != std::byte{0}) continue;
+        const BlockTexels<Rgba8> texels = rows.block<Rgba8>(index);
+        if (!is_cutout(texels) ||
+            std::ranges::equal(texels, decode_bc7(BlockBits(block)), {}, alpha_of, alpha_of)) {
+            continue;
+        }
+        spoiled.push_back({texels, {}, std::numeric_limits<float>::max()});
+        places.push_back(block.data());
+    }
+
+    std::vector<Candidate*> chosen(spoiled.size());
+    std::ranges::transform(spoiled, chosen.begin(), [](Candidate& block) { return &block; });
+    simd_targets().front().improve({Search::lone_alpha, translucent, {.rounds = 2}}, chosen);
+    for (std::size_t i = 0; i < spoiled.size(); ++i)
+        std::memcpy(places[i], &spoiled[i].words, block_bytes);
 }
 
 }  // namespace galley::pipeline::codecs::bc7

@@ -164,6 +164,7 @@ void search_batch(Batch& batch, const SearchOptions& options) {
             if (opaque) return try_modes<3, 1>(batch, batch.texels<3>(), all_int(0), {6}, effort);
             return try_modes<4, 1>(batch, batch.texels<4>(), all_int(0), {6}, effort);
         case Search::lone_channel: return search_lone_channel(batch, opaque, effort);
+        case Search::lone_alpha: return try_rotation(batch, batch.texels<4>(), all_int(0), effort);
         case Search::two_subsets:
             if (!opaque) return search_partitions<4, 2>(batch, {{7}}, effort);
             if (effort.thorough) return search_partitions<3, 2>(batch, {{1, 3}}, effort);

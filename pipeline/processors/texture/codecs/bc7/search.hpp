@@ -24,6 +24,8 @@ enum class Search : std::uint8_t {
     one_line,
     /// Modes 4 and 5.
     lone_channel,
+    /// Those, where the lone channel is alpha.
+    lone_alpha,
     /// Modes 1 and 3, or 7 with alpha.
     two_subsets,
     /// Modes 0 and 2, which have no alpha.
