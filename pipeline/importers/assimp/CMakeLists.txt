@@ -5,8 +5,8 @@ target_sources(galley_dom PRIVATE connection.cpp)
 # Only this program links Assimp.
 add_executable(galley-assimp
   worker/assimp_clips.cpp worker/assimp_files.cpp worker/assimp_materials.cpp
-  worker/assimp_meshes.cpp worker/assimp_scene.cpp worker/main.cpp worker/ply_file.cpp
-  worker/process_limits.cpp worker/prepare_source.cpp)
+  worker/assimp_meshes.cpp worker/assimp_scene.cpp worker/main.cpp worker/ms3d_file.cpp
+  worker/ply_file.cpp worker/process_limits.cpp worker/prepare_source.cpp)
 target_include_directories(galley-assimp PRIVATE ${PROJECT_SOURCE_DIR}/pipeline)
 target_link_libraries(galley-assimp PRIVATE galley_dom assimp::assimp fmt::fmt Threads::Threads)
 

@@ -26,6 +26,7 @@ constexpr auto known_extensions = std::to_array<std::string_view>({
     meshopt_extension,
     "EXT_mesh_gpu_instancing",
     "EXT_texture_webp",
+    "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
@@ -40,6 +41,7 @@ constexpr auto known_extensions = std::to_array<std::string_view>({
     "KHR_materials_specular",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_variants",
     "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_texture_transform",
@@ -158,7 +160,10 @@ ByteRange Document::split_glb(const ByteRange& file) {
 void Document::check_version_and_extensions() const {
     const Json asset = root()["asset"];
     if (!asset) throw ContentError("the JSON is not a glTF 2.0 document: it has no `asset`");
-    const std::string_view version = asset["version"].text();
+    // Some exporters of glTF 1 wrote a number.
+    const std::string version = asset["version"].type() == Json::Type::number
+                                    ? asset["version"].minified()
+                                    : std::string(asset["version"].text());
     if (!version.starts_with('2') || asset["minVersion"].text("2.0") != "2.0") {
         throw ContentError(fmt::format("the file is glTF {}; export it as glTF 2.0", version));
     }
@@ -188,6 +193,7 @@ ByteRange Document::find_buffer(const Json& buffer, bool is_first, BuildContext&
         if (!name) throw ContentError(fmt::format("cannot find the buffer `{}`", uri.text()));
         bytes = open(context.open(*name));
         holder = "`" + *name + "`";
+        if (bytes.size() == 0) throw ContentError({.file = *name}, "the file is empty");
     }
     const std::uint64_t size = buffer["byteLength"].whole();
     if (size > bytes.size()) {

@@ -1,6 +1,9 @@
 #include "importers/gltf/draco.hpp"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
 namespace galley::pipeline::gltf {
 
@@ -42,6 +45,36 @@ Elements copy_attribute(const Document& document, const draco::Mesh& mesh, const
     return {ByteRange(bytes), size, type, components, count};
 }
 
+/// Draco allocates for the counts that its data states, so they are weighed first.
+void account_for_counts(const Document& document, const Json& extension,
+                        draco::DecoderBuffer buffer) {
+    draco::DracoHeader header{};
+    if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok()) {
+        extension.fail("has damaged data: it does not begin as Draco does");
+    }
+    const std::uint16_t version =
+        DRACO_BITSTREAM_VERSION(header.version_major, header.version_minor);
+    buffer.set_bitstream_version(version);
+    draco::GeometryMetadata metadata;
+    bool is_whole = (header.flags & METADATA_FLAG_MASK) == 0 ||
+                    draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata);
+
+    // Each method lists its faces and its vertices. Edgebreaker has a byte before them, and until
+    // version 2.2 a third count.
+    const bool is_edgebreaker = header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING;
+    const bool is_old = version < DRACO_BITSTREAM_VERSION(2, 2);
+    const bool has_varints = is_edgebreaker ? header.version_major >= 2 : !is_old;
+    if (std::uint8_t traversal = 0; is_edgebreaker)
+        is_whole = is_whole && buffer.Decode(&traversal);
+    for (int i = 0; i < (is_edgebreaker && is_old ? 3 : 2); ++i) {
+        std::uint32_t count = 0;
+        is_whole = is_whole &&
+                   (has_varints ? draco::DecodeVarint(&count, &buffer) : buffer.Decode(&count));
+        document.account_for(std::uint64_t{12} * count);
+    }
+    if (!is_whole) extension.fail("has damaged data: it ends in its header");
+}
+
 }  // namespace
 
 DracoMesh decode_draco(const Document& document, const Json& extension) {
@@ -49,12 +82,13 @@ DracoMesh decode_draco(const Document& document, const Json& extension) {
     const auto encoded = document.view(extension["bufferView"]).bytes.view(scratch);
     draco::DecoderBuffer buffer;
     buffer.Init(reinterpret_cast<const char*>(encoded.data()), encoded.size());
+    account_for_counts(document, extension, buffer);
     auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
     if (!decoded.ok()) extension.fail("has damaged data: " + decoded.status().error_msg_string());
     const draco::Mesh& mesh = *decoded.value();
 
     DracoMesh result;
-    document.account_for(std::uint64_t{12} * mesh.num_faces());
+
     result.triangles.reserve(std::size_t{3} * mesh.num_faces());
     for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face) {
         for (const auto& point : mesh.face(face)) result.triangles.push_back(point.value());

@@ -37,6 +37,9 @@ SceneContent GltfImporter::import(const SourceFile& source, const Settings& /*se
     const gltf::Hierarchy hierarchy = gltf::read_hierarchy(document, scene, context);
     gltf::Materials materials(document, scene);
     scene.meshes = gltf::read_meshes(document, hierarchy.meshes, materials);
+    if (!document.root().extension("KHR_materials_variants")["variants"].items().empty()) {
+        context.warn({}, "material variants are skipped: each mesh keeps its default material");
+    }
     fit_nodes_to_meshes(scene);
     scene.animations = gltf::read_animations(document, hierarchy, scene, context);
     return scene;

@@ -64,10 +64,9 @@ private:
         if (count == 2 || text_.more()) {
             text_.fail("a vertex has 3 or 4 numbers, or 6 or 7 with a colour");
         }
-        if (!std::isfinite(color.r + color.g + color.b + color.a)) {
-            text_.fail("the colour is not finite");
-        }
         if (count == 3) color.a = not_given;
+        // A scanner's colour for a point that no camera saw.
+        if (!std::isfinite(color.r + color.g + color.b + color.a)) color = glm::vec4(not_given);
         chunk_.colors.resize(chunk_.positions.size(), glm::vec4(not_given));
         chunk_.colors.push_back(color);
     }
@@ -128,8 +127,12 @@ private:
             chunk_.corners[uv_list].push_back(uv);
             chunk_.corners[normal_list].push_back(normal);
         }
-        if (size < 3) text_.fail("a face needs at least three corners");
-        chunk_.face_sizes.push_back(size);
+        if (size == 0) text_.fail("a face has no corners");
+        if (size < 3) {
+            drop_short_face(size);
+        } else {
+            chunk_.face_sizes.push_back(size);
+        }
         for (std::size_t list = 0; list < list_count; ++list) {
             if (highest[list] > limits::vertices) text_.fail("an index is out of range");
             const auto elements = static_cast<std::int64_t>(highest[list]);
@@ -137,6 +140,17 @@ private:
                 chunk_.needed[list] = {elements, text_.line()};
             }
         }
+    }
+
+    /// Some exporters write a loose edge as a face.
+    void drop_short_face(std::uint32_t size) {
+        for (auto& indices : chunk_.corners) indices.resize(indices.size() - size);
+        chunk_.last_short_face = text_.line();
+        omit_point_or_line();
+    }
+
+    void omit_point_or_line() {
+        omit(chunk_.omissions[0], [] { return "points and lines are skipped"; });
     }
 
     void read_other(std::string_view keyword) {
@@ -151,7 +165,7 @@ private:
         if (keyword.find('\0') != std::string_view::npos) text_.fail("the line is not text");
 
         if (keyword == "p" || keyword == "l" || keyword == "curv" || keyword == "curv2") {
-            omit(chunk_.omissions[0], [] { return "points and lines are skipped"; });
+            omit_point_or_line();
         } else if (std::ranges::find(ignored_keywords, keyword) == ignored_keywords.end()) {
             refuse_if_garbled(keyword);
             omit(chunk_.omissions[1],
@@ -207,6 +221,7 @@ void Chunk::parse(std::string_view text) {
     needed = needed_before = {};
     statements.clear();
     omissions = {};
+    last_short_face = 0;
 
     try {
         ChunkParser(*this, text).run();

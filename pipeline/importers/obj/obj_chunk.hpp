@@ -72,6 +72,8 @@ struct Chunk {
     std::vector<Statement> statements;
     /// Points and lines, then unknown statements.
     std::array<Omission, 2> omissions;
+    /// The line of the last `f` with under three corners, or 0.
+    std::uint32_t last_short_face = 0;
     std::uint32_t lines = 0;
     std::optional<ContentError> error;
 

@@ -86,6 +86,11 @@ public:
             parallel_for(placements_.size(), [&](std::size_t i) { copy(placements_[i]); });
             placements_.clear();
         }
+        // A last line with no line end of its own is closed by the first of those added.
+        if (last_short_face_ + closing_line_ends.size() == lines_ + 1) {
+            throw ContentError({.line = last_short_face_},
+                               "the file is cut short: its last face has under three corners");
+        }
         check_indices();
         convert_colors();
         for (const Omission& omission : omissions_) {
@@ -133,6 +138,7 @@ private:
         has_colors_ = has_colors_ || !chunk.colors.empty();
         end_.faces += chunk.face_sizes.size();
         end_.corners += chunk.corners[position_list].size();
+        if (chunk.last_short_face != 0) last_short_face_ = lines_ + chunk.last_short_face;
         lines_ += chunk.lines;
         if (end_.corners - 2 * end_.faces > limits::triangles ||
             std::ranges::max(end_.elements) > limits::vertices) {
@@ -251,6 +257,7 @@ private:
     Placement end_;
     std::string open_statement_;
     std::uint32_t lines_ = 0;
+    std::uint32_t last_short_face_ = 0;
     bool has_colors_ = false;
     std::array<Reach, list_count> needed_;
     decltype(Chunk::omissions) omissions_;

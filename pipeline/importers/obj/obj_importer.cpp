@@ -60,7 +60,12 @@ private:
         const auto name = context_.locate({.written = written},
                                           has_folder ? Search::namesakes : Search::nowhere_else);
         if (!name) return false;
-        for (MaterialContent& material : read_mtl(context_.open(*name))) {
+        const SourceFile& file = context_.open(*name);
+        if (file.size() == 0) {
+            is_complete_ = false;
+            context_.warn({.file = *name}, "the file is empty, so its materials are plain white");
+        }
+        for (MaterialContent& material : read_mtl(file)) {
             spellings_.try_emplace(ascii_lower(material.name), material.name);
             defined_.try_emplace(std::string(material.name), std::move(material));
         }

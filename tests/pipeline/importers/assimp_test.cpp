@@ -65,8 +65,14 @@ TEST_CASE("Assimp's formats are read whole, or refused if cut short", "[assimp]"
     const std::string mesh_3ds =
         chunk(0x4110, bytes_of<std::uint16_t>({3}) + bytes_of<float>({0, 0, 0, 1, 0, 0, 0, 0, 1})) +
         chunk(0x4120, bytes_of<std::uint16_t>({1, 0, 1, 2, 0}));
+    std::string ms3d = "MS3D000000" + bytes_of({4}) + bytes_of<std::uint16_t>({3});
+    for (const glm::vec3& corner : unit_triangle) ms3d += '\0' + bytes_of({corner}) + "\xff\1";
+    // One triangle in one group, no materials or joints, no comments, and each vertex's weights.
+    ms3d += bytes_of<std::uint16_t>({1, 0, 0, 1, 2}).append(62, '\0') +
+            bytes_of<std::uint16_t>({1}).append(33, '\0') + bytes_of<std::uint16_t>({1, 0}) +
+            '\xff' + std::string(16, '\0') + bytes_of({1, 0, 0, 0, 0, 1}) + std::string(18, '\xff');
     const File file = GENERATE_COPY(
-        File{"a.ply", text_ply},
+        File{"a.ms3d", ms3d}, File{"a.ply", text_ply},
         File{"b.ply", ply("binary_little_endian", bytes_of({unit_triangle}) + binary_face)},
         File{"a.stl", std::string("solid but binary").append(64, ' ') + bytes_of({1}) +
                           bytes_of<float>({0, 0, 1}) + bytes_of({unit_triangle}) +
@@ -105,6 +111,27 @@ TEST_CASE("a PLY may have elements of its own before the vertices", "[assimp]") 
         replaced(replaced(text_ply, "end_header\n", "end_header\n7 8\n"), "element vertex",
                  "element camera 1\nproperty float near\nproperty float far\nelement vertex");
     CHECK(triangles_of(import_file("a.ply", text)) == std::vector{unit_triangle});
+}
+
+TEST_CASE("blanks after a PLY's texture are no part of its name", "[assimp]") {
+    const SceneContent scene =
+        import_file("a.ply", replaced(text_ply, "element vertex",
+                                      "comment TextureFile   old skin.jpg \nelement vertex"));
+    CHECK(scene.materials.at(0).textures.at("base_color").file.written == "old skin.jpg");
+}
+
+TEST_CASE("weights for a bone that the file lacks are skipped with a warning", "[assimp]") {
+    MemoryContext context;
+    const SceneContent scene = import_valid<AssimpImporter>(
+        context, "a.x",
+        "xof 0303txt 0032\nMesh {\n3;\n0;0;0;,\n0;1;0;,\n1;0;0;;\n1;\n3;2,0,1;;\n"
+        "SkinWeights {\n\"gone\";\n1;\n0;\n1.0;\n1;0;0;0;0;1;0;0;0;0;1;0;0;0;0;1;;\n}\n}");
+    CHECK(triangles_of(scene).size() == 1);
+    CHECK_THAT(context.warnings.at(0), mentions("`gone` has no node"));
+}
+
+TEST_CASE("a binary DXF is named as such", "[assimp]") {
+    CHECK_THROWS_WITH(import_file("a.dxf", "AutoCAD Binary DXF\r\n\x1a"), mentions("is binary"));
 }
 
 TEST_CASE("a count far past the data is refused before Assimp allocates for it", "[assimp]") {

@@ -146,6 +146,44 @@ TEST_CASE("glTF clips keep their keys, with a channel for each morph target", "[
     CHECK(clip.channels[2].values == std::vector<float>{-1, -2, -3, -4, -5, -6});
 }
 
+TEST_CASE("a glTF animation pointer may name a node's transform or one morph weight", "[gltf]") {
+    TriangleFile file;
+    file.values<float>("SCALAR", {0, 1, 2});
+    const auto channel = [](const std::string& sampler, const std::string& pointer) {
+        return R"({"sampler":)" + sampler + R"(,"target":{"path":"pointer","extensions":{)" +
+               R"("KHR_animation_pointer":{"pointer":")" + pointer + R"("}}}})";
+    };
+    const SceneContent scene = file.import(R"("extensionsRequired":["KHR_animation_pointer"],
+        "nodes":[{},{"mesh":0}],
+        "meshes":[{"primitives":[{"attributes":{"POSITION":0},"targets":[{},{"POSITION":0}]}]}],
+        "animations":[{"samplers":[{"input":1,"output":0},{"input":1,"output":1}],"channels":[)" +
+                                           channel("0", "/nodes/1/translation") + "," +
+                                           channel("1", "/nodes/1/weights/1") + "," +
+                                           channel("1", "/materials/0/alphaCutoff") + "]}]");
+
+    const std::vector<AnimationChannel>& channels = scene.animations.at(0).channels;
+    REQUIRE(channels.size() == 2);
+    CHECK(index_of(channels[0].node) == 1);
+    CHECK(channels[0].values == std::vector<float>{0, 0, 0, 1, 0, 0, 0, 1, 0});
+    CHECK(channels[1].morph_target == 1);
+    CHECK(channels[1].values == std::vector<float>{0, 1, 2});
+    CHECK_THAT(file.context.warnings.at(0), mentions("is skipped"));
+}
+
+TEST_CASE("a glTF with variants or Basis images cooks its defaults", "[gltf]") {
+    TriangleFile file;
+    const SceneContent scene = file.import(R"("nodes":[{"mesh":0}],
+        "extensions":{"KHR_materials_variants":{"variants":[{"name":"red"}]}},
+        "images":[{"uri":"a.ktx2"},{"uri":"a.png"}],
+        "textures":[{"source":1,"extensions":{"KHR_texture_basisu":{"source":0}}}],
+        "materials":[{},{"emissiveTexture":{"index":0}}],
+        "meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":1,"extensions":{
+            "KHR_materials_variants":{"mappings":[{"material":0,"variants":[0]}]}}}]}])");
+    REQUIRE(scene.materials.size() == 1);
+    CHECK(scene.materials[0].textures.at("emissive").file.written == "a.png");
+    CHECK_THAT(file.context.warnings.at(0), mentions("variants are skipped"));
+}
+
 TEST_CASE("GPU instances become child nodes that share a mesh", "[gltf]") {
     const auto triangles = triangles_of(TriangleFile().import(one_mesh + R"(,"nodes":[{"mesh":0,
         "scale":[2,2,2],"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":0}}}}])"));
@@ -235,16 +273,21 @@ TEST_CASE("a Draco-compressed primitive is decoded", "[gltf]") {
                                       &unit_triangle[2]);
     draco::EncoderBuffer encoded;
     REQUIRE(draco::Encoder().EncodeMeshToBuffer(*builder.Finalize(), &encoded).ok());
-    const auto import = [&](std::size_t size) {
+    const std::string whole(encoded.data(), encoded.size());
+    const auto import = [&](const std::string& data) {
         GltfFile file;
-        file.view({encoded.data(), size});
+        file.view(data);
         file.accessor(R"("type":"VEC3","componentType":5126,"count":3)");
         return file.import_primitive(
             positions + R"(,"extensions":{"KHR_draco_mesh_compression":{"bufferView":0,)" +
             positions + "}}");
     };
-    CHECK(area_vector(triangles_of(import(encoded.size())).at(0)) == glm::vec3(0, 0, 0.5));
-    CHECK_THROWS_WITH(import(encoded.size() / 2), mentions("damaged"));
+    CHECK(area_vector(triangles_of(import(whole)).at(0)) == glm::vec3(0, 0, 0.5));
+    CHECK_THROWS_WITH(import(whole.substr(0, whole.size() / 2)), mentions("damaged"));
+    // Either method has a count at this byte.
+    const std::string vast = "\xff\xff\xff\x7f";
+    CHECK_THROWS_WITH(import(whole.substr(0, 12) + vast + whole.substr(13)),
+                      mentions("1024 times"));
 }
 
 TEST_CASE("a glTF's buffer may be a file, which must be whole", "[gltf][B8]") {
@@ -258,6 +301,9 @@ TEST_CASE("a glTF's buffer may be a file, which must be whole", "[gltf][B8]") {
     MemoryContext context;
     CHECK_THROWS_WITH(context.import <GltfImporter>("a.gltf", text),
                       mentions("find the buffer `a.bin`"));
+
+    context.add_file("a.bin", "");
+    CHECK_THROWS_WITH(context.import <GltfImporter>("a.gltf", text), mentions("the file is empty"));
     context.add_file("a.bin", data.substr(0, 30));
     CHECK_THROWS_WITH(context.import <GltfImporter>("a.gltf", text), mentions("30 of 36 bytes"));
     // Past the size that is read in one piece.

@@ -115,9 +115,26 @@ TEST_CASE("OBJ vertex colours are sRGB, from 0 to 1 or to 255", "[obj]") {
     CHECK(colors[2] == glm::vec4(1));
 }
 
+TEST_CASE("an OBJ vertex whose colour is not a number is white", "[obj]") {
+    MemoryContext context;
+    const auto scene = import_valid<ObjImporter>(
+        context, "a.obj", "v 0 0 0 1 0 0\nv 1 0 0 nan nan nan\nv 0 1 0 0 0 1\nf 1 2 3\n");
+    CHECK(at_corners<glm::vec4>(scene.meshes[0].geometries[0], "color0") ==
+          std::vector<glm::vec4>{{1, 0, 0, 1}, {1, 1, 1, 1}, {0, 0, 1, 1}});
+}
+
+TEST_CASE("an empty MTL file is named in a warning", "[obj]") {
+    MemoryContext context;
+    context.add_file("a.mtl", "");
+    import_valid<ObjImporter>(context, "a.obj", "mtllib a.mtl\nusemtl red\n" + quad);
+    REQUIRE(context.warnings.size() == 1);
+    CHECK_THAT(context.warnings[0], mentions("the file is empty"));
+}
+
 TEST_CASE("an OBJ's points and lines are skipped with a warning", "[obj]") {
     MemoryContext context;
-    const auto scene = import_valid<ObjImporter>(context, "a.obj", quad + "l 1 \\\n3\np 2\n");
+    const auto scene = import_valid<ObjImporter>(
+        context, "a.obj", quad + GENERATE("l 1 \\\n3\np 2\n", "f 1/1 3/3\n"));
     CHECK(triangles_of(scene).size() == 2);
     CHECK(context.warnings == std::vector<std::string>{"points and lines are skipped"});
 }
@@ -131,14 +148,14 @@ TEST_CASE("a fault in an OBJ gives its line and cause", "[obj]") {
     CHECK_THAT(with("3/3", "-5/3"), mentions("9: a negative index"));
     CHECK_THAT(with("3/3", "0/3"), mentions("9: a face's corner"));
     CHECK_THAT(with("3/3", "18446744073709551619/3"), mentions("9: an index is out of range"));
-    CHECK_THAT(with(" 3/3 4/4", ""), mentions("9: a face needs"));
+    CHECK_THAT(with(" 3/3 4/4\n", ""), mentions("9: the file is cut short"));
     CHECK_THAT(with("v 1 1 0", "v 1,5 1 0"), mentions("3: `1,5` has a decimal comma"));
     CHECK_THAT(with("v 1 1 0", "v 1 1"), mentions("3: a number is missing"));
     CHECK_THAT(with("v 1 1 0", "v 1 nan 0"), mentions("3: the position is not finite"));
     CHECK_THAT(with("v 1 1 0", "v 1 1 1.#INF"), mentions("3: `1.#INF` is not a number"));
     CHECK_THAT(with("v 1 1 0", "V 1 1 0"), mentions("3: `V` should be `v`"));
     CHECK_THAT(fault_in(std::string("\xff\xfev\0", 4)), mentions("UTF-16"));
-    CHECK_THAT(fault_in(""), mentions("no faces"));
+    CHECK_THAT(fault_in("v 0 0 0\n"), mentions("no faces"));
 }
 
 TEST_CASE("a large OBJ reads the same wherever its windows fall", "[obj]") {

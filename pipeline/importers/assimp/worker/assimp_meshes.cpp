@@ -116,7 +116,7 @@ public:
             ConvertedMesh& mesh = entry->second;
             if (is_new) mesh = convert(entry->first);
             scene.nodes[i].mesh = mesh.id;
-            if (!mesh.id || mesh.joints.empty()) continue;
+            if (!mesh.id || (mesh.joints.empty() && !mesh.has_rigid_vertices)) continue;
             SkinContent skin{mesh.joints};
             if (mesh.has_rigid_vertices) skin.joints.push_back({.node = id_at<NodeId>(i)});
             scene.nodes[i].skin = scene.add(std::move(skin));
@@ -200,10 +200,15 @@ private:
 
     using JointsByNode = std::multimap<NodeId, std::uint32_t>;
 
-    std::uint32_t joint_of(const aiBone& bone, std::vector<BoneContent>& joints,
-                           JointsByNode& known) const {
+    /// None for a bone that the file names and does not have.
+    std::optional<std::uint32_t> joint_of(const aiBone& bone, std::vector<BoneContent>& joints,
+                                          JointsByNode& known) const {
         const auto node = conversion_.find_node(text_of(bone.mName));
-        if (!node) throw ContentError("the bone `" + text_of(bone.mName) + "` has no node");
+        if (!node) {
+            conversion_.warnings.push_back("the bone `" + text_of(bone.mName) +
+                                           "` has no node, so its weights are skipped");
+            return std::nullopt;
+        }
         const glm::mat4 inverse_bind = matrix_of(bone.mOffsetMatrix);
         for (auto [entry, end] = known.equal_range(*node); entry != end; ++entry) {
             if (joints[entry->second].inverse_bind == inverse_bind) return entry->second;
@@ -220,9 +225,10 @@ private:
         for (std::size_t i = 0; i < parts.size(); ++i) {
             Influences& added = influences.emplace_back(mesh.geometries[i].vertices);
             for (const aiBone* bone : std::span(parts[i]->mBones, parts[i]->mNumBones)) {
-                const std::uint32_t joint = joint_of(*bone, result.joints, known);
+                const auto joint = joint_of(*bone, result.joints, known);
+                if (!joint) continue;
                 for (const aiVertexWeight& weight : std::span(bone->mWeights, bone->mNumWeights)) {
-                    if (weight.mWeight > 0) added.add(weight.mVertexId, joint, weight.mWeight);
+                    if (weight.mWeight > 0) added.add(weight.mVertexId, *joint, weight.mWeight);
                 }
             }
         }

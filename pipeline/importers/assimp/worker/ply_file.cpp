@@ -64,7 +64,9 @@ Header take_header(std::string_view& bytes) {
             add_element(header, name, take_count(line).value_or(UINT64_MAX));
         } else if (!keyword.empty() && keyword != "obj_info" &&
                    (keyword != "comment" || name == "TextureFile")) {
-            header.text.append(whole_line).push_back('\n');
+            // Blanks after a texture's name would become a part of it.
+            header.text.append(whole_line.substr(0, whole_line.find_last_not_of(" \t") + 1))
+                .push_back('\n');
         }
         if (keyword == "end_header") return header;
         if (keyword == "format" && name != "ascii") {

@@ -3,6 +3,7 @@
 #include <galley/pipeline/content_error.hpp>
 #include <galley/pipeline/text.hpp>
 
+#include "importers/assimp/worker/ms3d_file.hpp"
 #include "importers/assimp/worker/ply_file.hpp"
 #include "importers/assimp/worker/words.hpp"
 
@@ -204,6 +205,13 @@ void check_ac3d(std::string_view text) {
     expect_count(found, declared, "objects");
 }
 
+void check_dxf(std::string_view text) {
+    if (text.starts_with("AutoCAD Binary DXF")) {
+        throw ContentError("the DXF is binary, which Assimp cannot read; save it as text");
+    }
+    expect_last_line(text, "eof");
+}
+
 /// Assimp cannot read a colour that begins with a space.
 void trim_after_tags(Bytes& file) {
     const auto is_space_after_tag = [](std::byte kept, std::byte next) {
@@ -263,7 +271,8 @@ void prepare_source(std::string_view extension, Bytes& file) {
     if (extension == ".md5anim") check_md5(bytes, "numFrames", "frame");
     if (extension == ".ac" || extension == ".ac3d") check_ac3d(bytes);
     if (extension == ".smd") expect_last_line(bytes, "end");
-    if (extension == ".dxf") expect_last_line(bytes, "eof");
+    if (extension == ".ms3d") check_ms3d(bytes);
+    if (extension == ".dxf") check_dxf(bytes);
     if (extension == ".ifc") expect_last_line(bytes, "end-iso-10303-21");
     if (is_x && bytes.substr(8, 3) == "bin") check_binary_x(bytes);
     if ((is_x && bytes.substr(8, 3) == "txt") || extension == ".ase" || extension == ".ogex") {
