@@ -43,9 +43,9 @@ Error error_of(DWORD code) noexcept {
 /// Returns the length of `text` in UTF-16, or 0 if it is not UTF-8 or does not fit.
 std::size_t widen(std::string_view text, std::span<wchar_t> room) noexcept {
     if (text.size() > 3 * room.size()) return 0;
-    const int size =
-        MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text.data(), static_cast<int>(text.size()),
-                            room.data(), static_cast<int>(room.size() - 1));
+    const int size = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text.data(),
+                                         static_cast<int>(text.size()), room.data(),
+                                         static_cast<int>(room.size() - 1));
     room[size] = L'\0';
     return size;
 }
@@ -55,7 +55,8 @@ std::size_t widen(std::string_view text, std::span<wchar_t> room) noexcept {
 Result<std::intptr_t> open_in(HANDLE folder, std::span<wchar_t> name, ULONG options) noexcept {
     const auto bytes = static_cast<USHORT>(name.size_bytes());
     UNICODE_STRING text{bytes, bytes, name.data()};
-    OBJECT_ATTRIBUTES target{sizeof target, folder, &text, OBJ_CASE_INSENSITIVE, nullptr, nullptr};
+    OBJECT_ATTRIBUTES target;
+    InitializeObjectAttributes(&target, &text, OBJ_CASE_INSENSITIVE, folder, nullptr);
     HANDLE handle = nullptr;
     IO_STATUS_BLOCK outcome{};
     const NTSTATUS status = NtOpenFile(&handle, FILE_GENERIC_READ, &target, &outcome, share_all,

@@ -1,0 +1,28 @@
+# Writes the Nth fenced block of each language in each of PAGES as OUTPUT/<page>_<N>.<language>.
+# A C++ block is written as .inc, and one of the sources beside this script must include it.
+cmake_minimum_required(VERSION 3.25)
+file(REMOVE_RECURSE ${OUTPUT})
+file(READ ${CMAKE_CURRENT_LIST_DIR}/game_samples.cpp game_samples)
+file(READ ${CMAKE_CURRENT_LIST_DIR}/tool_samples.cpp tool_samples)
+
+foreach(page IN LISTS PAGES)
+  cmake_path(GET page STEM stem)
+  file(READ ${page} rest)
+  while(rest MATCHES "\n```([a-z]+)\n(.*)")
+    set(language ${CMAKE_MATCH_1})
+    string(FIND "${CMAKE_MATCH_2}" "\n```" end)
+    string(SUBSTRING "${CMAKE_MATCH_2}" 0 ${end} block)
+    string(SUBSTRING "${CMAKE_MATCH_2}" ${end} -1 rest)
+    math(EXPR ${stem}_${language} "${${stem}_${language}} + 1")
+    set(name ${stem}_${${stem}_${language}})
+
+    if(language STREQUAL cpp)
+      set(language inc)
+      if(NOT "${game_samples}${tool_samples}" MATCHES "#include \"samples/${name}.inc\"")
+        message(FATAL_ERROR "Nothing in tests/docs includes samples/${name}.inc, from ${page}:\n${block}")
+      endif()
+    endif()
+    file(WRITE ${OUTPUT}/${name}.${language} "${block}\n")
+  endwhile()
+endforeach()
+file(TOUCH ${OUTPUT}/stamp)
