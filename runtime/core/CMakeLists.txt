@@ -19,6 +19,7 @@ add_library(galley_runtime STATIC
   device_context.cpp
   effect.cpp
   effect_parameters.cpp
+  folder_listings.cpp
   folder_source.cpp
   graphics_resource.cpp
   hand_made.cpp

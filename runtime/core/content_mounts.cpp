@@ -41,8 +41,10 @@ auto ask_mounts(const Mount* mount, std::string_view name, const Ask& ask) noexc
 
 Result<> ContentManager::mount(std::string_view path) noexcept {
     Mount mount;
-    if (auto folder = FolderSource::open(path)) {
+    if (auto folder = FolderSource::open(path, context_.allocator())) {
         mount.own_folder = std::move(*folder);
+    } else if (failed_with(folder, ErrorCode::out_of_memory)) {
+        return out_of_memory;
     } else if (auto pack = PackSource::open(path, context_.allocator())) {
         mount.own_pack = std::move(*pack);
     } else {

@@ -1,7 +1,6 @@
 // Hot reload.
 #include <galley/content_manager.hpp>
 
-#include "asset_name.hpp"
 #include "context_state.hpp"
 #include "errors.hpp"
 #include "slot.hpp"
@@ -87,9 +86,7 @@ Result<> ContentManager::read_again(Slot& slot, bool is_lost) noexcept {
 bool ContentManager::leads_to(const Storage& from, const Slot& target, unsigned depth) noexcept {
     constexpr unsigned max_depth = 64;
     for (const format::Reference& reference : from.references) {
-        detail::NameBuffer buffer;
-        const auto name = detail::clean_name(reference.name, buffer);
-        Slot* next = name ? find(*name, detail::hash_name(*name)) : nullptr;
+        Slot* next = ContextState::find_reference(*this, reference.name);
         if (next == &target) return true;
         if (!next || !next->storage ||
             std::exchange(next->last_search, search_count_) == search_count_)
@@ -129,8 +126,7 @@ Result<bool> ContentManager::apply_change(Slot& slot) noexcept {
     std::swap(slot.storage, storage);
     slot.object.store(slot.storage->object, std::memory_order_release);
     slot.generation.fetch_add(1, std::memory_order_relaxed);
-    slot.settled = true;
-    slot.failure = nullptr;
+    slot.upload = Result<>();
     lock.unlock();
     Storage::destroy(storage);
     return true;

@@ -1,6 +1,7 @@
 // The context's list of what is alive, and each object's way onto the device.
 #include <galley/content_manager.hpp>
 
+#include "asset_name.hpp"
 #include "context_state.hpp"
 #include "errors.hpp"
 #include "slot.hpp"
@@ -26,6 +27,7 @@ void free_slot(SlotHead* head) noexcept {
 
 void ContextState::publish(Slot& slot) noexcept {
     slot.object.store(slot.storage->object, std::memory_order_release);
+    slot.number = ++published_count;
     live.push_back(slot);
     ++live_count;
     if (pending == &live) pending = &slot;
@@ -96,15 +98,45 @@ Result<bool> ContextState::bring_up(Storage& storage, std::uint64_t& allowance) 
 }
 
 Result<bool> ContextState::bring_up(Slot& slot, std::uint64_t& allowance) noexcept {
-    if (slot.storage->phase == Storage::Phase::valid) return true;
+    std::unique_lock lock(mutex);
+    const bool has_been_up = slot.upload && *slot.upload;
+    lock.unlock();
+    if (has_been_up && slot.storage->phase == Storage::Phase::valid) return true;
+
     Result<bool> done = bring_up(*slot.storage, allowance);
+    if (done && *done && !has_been_up) done = bring_up_references(slot, allowance);
     if (done ? !*done : failed_with(done, ErrorCode::device_lost)) return done;
 
-    const std::lock_guard lock(mutex);
-    slot.settled = true;
-    slot.failure = done ? nullptr : done.error().cause();
-    if (!done) slot.failure_code = done.error().code();
+    lock.lock();
+    slot.upload = done ? Result<>() : done.error();
     return done;
+}
+
+Result<bool> ContextState::bring_up_references(Slot& slot, std::uint64_t& allowance) noexcept {
+    if (!slot.options.load_references) return true;
+    for (const format::Reference& reference : slot.storage->references) {
+        std::unique_lock lock(mutex);
+        Slot* next = slot.owner ? find_reference(*slot.owner, reference.name) : nullptr;
+        // Only an earlier load can be one that the asset holds, so no cycle is followed.
+        if (!next || next->loader || next->number >= slot.number || !next->try_retain()) continue;
+        lock.unlock();
+        const Result<bool> done = bring_up(*next, allowance);
+        next->release();
+        if (!done || !*done) return done;
+    }
+    return true;
+}
+
+Slot* ContextState::find_reference(const ContentManager& content, std::string_view name) noexcept {
+    NameBuffer buffer;
+    const auto clean = clean_name(name, buffer);
+    return clean ? content.find(*clean, hash_name(*clean)) : nullptr;
+}
+
+void ContextState::forget_failure(Slot& slot) noexcept {
+    if (!slot.upload || *slot.upload) return;
+    slot.upload.reset();
+    pending = live.next;
 }
 
 Result<> ContextState::bring_up_if_possible(Slot& slot) noexcept {
@@ -121,17 +153,17 @@ Result<> ContextState::bring_up_pending(std::uint64_t allowance) noexcept {
         std::unique_lock lock(mutex);
         Slot* slot = retain_from(pending, live);
         pending = slot ? slot : &live;
-        lock.unlock();
         if (!slot) break;
+        const bool has_ended = slot->upload.has_value();
+        lock.unlock();
 
-        const Result<bool> done = bring_up(*slot, allowance);
+        const Result<bool> done = has_ended ? true : bring_up(*slot, allowance);
         if (!done && outcome) outcome = done.error();
         more = !done || *done;
-        if (more) {
-            lock.lock();
-            pending = slot->next;
-            lock.unlock();
-        }
+        lock.lock();
+        // Another thread may have sent `pending` back meanwhile, or asked for this slot again.
+        if (more && pending == slot && slot->upload) pending = slot->next;
+        lock.unlock();
         slot->release();
     }
     return outcome;

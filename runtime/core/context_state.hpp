@@ -12,6 +12,10 @@
 #include <new>
 #include <thread>
 
+namespace galley {
+class ContentManager;
+}
+
 namespace galley::detail {
 
 struct Slot;
@@ -64,8 +68,13 @@ struct ContextState {
     void for_each_slot(FunctionRef<void(Slot&)> visit) noexcept;
     /// Uploads the storage and initialises its asset. False if the allowance ran out first.
     Result<bool> bring_up(Storage& storage, std::uint64_t& allowance) noexcept;
-    /// The same for a live slot, which remembers how it ended.
+    /// The same for a live slot and what it refers to. The slot remembers how it ended.
     Result<bool> bring_up(Slot& slot, std::uint64_t& allowance) noexcept;
+    Result<bool> bring_up_references(Slot& slot, std::uint64_t& allowance) noexcept;
+    /// The slot that a file means by `name`, or null. Needs the mutex.
+    static Slot* find_reference(const ContentManager& content, std::string_view name) noexcept;
+    /// Has `update` try again, if the slot's upload failed. Needs the mutex.
+    void forget_failure(Slot& slot) noexcept;
     /// Brings up a slot now, if this thread can. A lost device is no failure: the restore does it.
     Result<> bring_up_if_possible(Slot& slot) noexcept;
     Result<> bring_up_pending(std::uint64_t allowance) noexcept;
@@ -112,6 +121,7 @@ struct ContextState {
     /// In the order that their loads ended, so an asset follows what it refers to.
     Link live;
     std::size_t live_count = 0;
+    std::uint64_t published_count = 0;
     /// The first of `live` that `update` has not looked at.
     Link* pending = &live;
     Link retired;

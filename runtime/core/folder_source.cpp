@@ -4,6 +4,9 @@
 
 #include "asset_name.hpp"
 #include "errors.hpp"
+#include "folder_listings.hpp"
+
+#include <xxhash.h>
 
 #include <algorithm>
 #include <array>
@@ -14,23 +17,29 @@ namespace {
 using detail::failed_with;
 using detail::File;
 using detail::FileStatus;
+using detail::FolderListings;
 
-/// Opens `path` as it is spelled or else in another case. Two folders may differ only in case, so
-/// each is tried. A clean name's few parts bound the depth.
-Result<File> open_beneath(const File& folder, std::string_view path) noexcept {
-    const std::size_t slash = std::min(path.find('/'), path.size());
-    const std::string_view part = path.substr(0, slash);
-    path.remove_prefix(std::min(slash + 1, path.size()));
-    const auto open_as = [&](std::string_view entry) {
-        Result<File> next = folder.open_entry(entry);
-        return next && !path.empty() ? open_beneath(*next, path) : std::move(next);
+/// Opens `path` from `start` on, as it is spelled or else in another case, which it rewrites. Two
+/// folders may differ only in case, so each is tried. A clean name's few parts bound the depth.
+Result<File> open_beneath(const File& folder, std::span<char> path, std::size_t start,
+                          FolderListings& listings) noexcept {
+    const std::string_view text(path.data(), path.size());
+    const std::size_t end = std::min(text.find('/', start), text.size());
+    const std::span part = path.subspan(start, end - start);
+    const auto open_part = [&] {
+        Result<File> next = folder.open_entry({part.data(), part.size()});
+        return next && end < path.size() ? open_beneath(*next, path, end + 1, listings)
+                                         : std::move(next);
     };
 
-    Result<File> file = open_as(part);
+    Result<File> file = open_part();
     if (!failed_with(file, ErrorCode::not_found)) return file;
-    folder.for_each_entry([&](std::string_view entry) {
-        if (!file && detail::same_name(entry, part) && entry != part) file = open_as(entry);
-    });
+    const auto hash_part = [&] { return XXH3_64bits(part.data(), part.size()); };
+    const std::uint64_t tried = hash_part();
+    for (bool first = true; !file && listings.respell(folder, text.substr(0, start), part, first);
+         first = false) {
+        if (hash_part() != tried) file = open_part();
+    }
     return file;
 }
 
@@ -43,7 +52,13 @@ Result<FileStatus> status_of_file(const Result<File>& file) noexcept {
 
 }  // namespace
 
-Result<FolderSource> FolderSource::open(std::string_view path) noexcept {
+FolderSource::FolderSource(File folder, Owned<FolderListings> listings) noexcept
+    : folder_(std::move(folder)), listings_(std::move(listings)) {}
+FolderSource::FolderSource(FolderSource&& other) noexcept = default;
+FolderSource& FolderSource::operator=(FolderSource&& other) noexcept = default;
+FolderSource::~FolderSource() = default;
+
+Result<FolderSource> FolderSource::open(std::string_view path, Allocator& allocator) noexcept {
     auto folder = File::open(path);
     if (!folder) return folder.error();
     const auto status = folder->status();
@@ -51,7 +66,9 @@ Result<FolderSource> FolderSource::open(std::string_view path) noexcept {
     if (status->type != FileStatus::Type::folder) {
         return Error{ErrorCode::wrong_type, "not a folder"};
     }
-    return FolderSource(std::move(*folder));
+    auto listings = make_owned<FolderListings>(allocator, allocator);
+    if (!listings) return out_of_memory;
+    return FolderSource(std::move(*folder), std::move(listings));
 }
 
 Result<FileData> FolderSource::read(std::string_view name, Allocator& allocator) noexcept {
@@ -77,7 +94,7 @@ Result<File> FolderSource::find(std::string_view name) const noexcept {
     std::array<char, detail::max_name_size + format::cooked_extension.size()> path;
     char* end = std::ranges::copy(*clean, path.data()).out;
     end = std::ranges::copy(format::cooked_extension, end).out;
-    return open_beneath(folder_, {path.data(), end});
+    return open_beneath(folder_, {path.data(), end}, 0, *listings_);
 }
 
 }  // namespace galley

@@ -24,7 +24,8 @@ struct BackgroundLoad {
 
     // Guarded by the context's mutex.
     std::optional<Result<Slot*>> outcome;
-    bool ready = false;
+    /// None until it is ready.
+    std::optional<Result<>> verdict;
 
     static void run(void* data) noexcept;
     void destroy() noexcept;
@@ -39,6 +40,7 @@ void BackgroundLoad::run(void* data) noexcept {
 
     std::unique_lock lock(context.mutex);
     load.outcome = slot;
+    if (slot) context.forget_failure(**slot);
     if (load.cancelled) {
         lock.unlock();
         load.destroy();
@@ -56,10 +58,14 @@ void BackgroundLoad::destroy() noexcept {
 bool is_ready(BackgroundLoad* load) noexcept {
     if (!load) return true;
     const std::lock_guard lock(load->context.mutex);
-    if (const auto& slot = load->outcome; slot && !load->ready) {
-        load->ready = !*slot || (**slot)->settled || load->context.state != DeviceState::ok;
+    if (load->verdict || !load->outcome) return load->verdict.has_value();
+    const Result<Slot*>& slot = *load->outcome;
+    if (!slot) {
+        load->verdict = slot.error();
+    } else if ((*slot)->upload || load->context.state != DeviceState::ok) {
+        load->verdict = (*slot)->upload.value_or(Result<>());
     }
-    return load->ready;
+    return load->verdict.has_value();
 }
 
 Result<SlotHead*> take(BackgroundLoad* load) noexcept {
@@ -67,10 +73,8 @@ Result<SlotHead*> take(BackgroundLoad* load) noexcept {
     if (!is_ready(load)) return invalid_call("the load is not ready");
 
     const std::lock_guard lock(load->context.mutex);
-    const Result<Slot*>& outcome = *load->outcome;
-    if (!outcome) return outcome.error();
-    Slot& slot = **outcome;
-    if (slot.failure) return Error(slot.failure_code, slot.failure).in(slot.name);
+    if (!*load->verdict) return load->verdict->error();
+    Slot& slot = ***load->outcome;
     slot.uses.fetch_add(1, std::memory_order_relaxed);
     return &slot;
 }

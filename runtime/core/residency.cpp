@@ -11,6 +11,7 @@ Result<bool> Residency::upload_all(Storage& storage, std::uint64_t& allowance) n
     if (!goes_to_device(storage.slot.options.pool)) return true;
     for (auto* resource = storage.first_resource; resource; resource = resource->sibling_) {
         if (resource->state_ != State::absent && resource->state_ != State::filling) continue;
+        if (resource->sibling_) storage.hold_file_again();
         if (auto done = upload(*resource, allowance); !done || !*done) return done;
     }
     return true;

@@ -111,6 +111,14 @@ void Storage::hold_file(FileData whole, std::span<const std::byte> data) noexcep
     account(static_cast<std::int64_t>(file.owner.size()), 0);
 }
 
+void Storage::hold_file_again() noexcept {
+    if (holds_file || data_size == 0 || slot.options.backing != Backing::file) return;
+    auto data = open_data();
+    if (!data) return;
+    const std::span bytes = data->bytes;
+    hold_file(std::move(*data), bytes);
+}
+
 void Storage::release_file() noexcept {
     account(-static_cast<std::int64_t>(file.owner.size()), 0);
     file = {};

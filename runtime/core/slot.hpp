@@ -11,6 +11,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -44,6 +45,9 @@ struct Storage {
                        std::span<const CheckedBlock> blocks) noexcept;
 
     void hold_file(FileData whole, std::span<const std::byte> data) noexcept;
+    /// For an asset that is backed by its file, so that its resources share one reading of it. A
+    /// failure is left for them to meet.
+    void hold_file_again() noexcept;
     void release_file() noexcept;
     /// The data part of its file, which is read again if it was released.
     Result<FileData> open_data() const noexcept;
@@ -116,6 +120,8 @@ struct Slot : SlotHead, Link {
     Storage* staged = nullptr;
     ContentManager* owner = nullptr;
     Slot* next_in_bucket = nullptr;
+    /// Rises in the order that loads end.
+    std::uint64_t number = 0;
     /// Who is reading it for the first time, and who waits for that.
     LoadChain* loader = nullptr;
     LoadChain* waiters = nullptr;
@@ -126,10 +132,8 @@ struct Slot : SlotHead, Link {
     std::uint64_t reported_stamp = 0;
     /// The last search for a cycle of references that came by.
     std::uint64_t last_search = 0;
-    /// Whether an upload has run to its end, and why the last one failed.
-    bool settled = false;
-    ErrorCode failure_code{};
-    const char* failure = nullptr;
+    /// How its upload, and that of what it refers to, ended. None until it has.
+    std::optional<Result<>> upload;
 };
 
 }  // namespace galley::detail

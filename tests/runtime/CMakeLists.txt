@@ -7,6 +7,6 @@ galley_add_test(runtime
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   add_test(NAME "runtime: the core adds under 150 KB to a game"
     COMMAND ${CMAKE_COMMAND} -DARCHIVE=$<TARGET_FILE:galley_runtime> -DLIMIT=150000
-            -P ${CMAKE_CURRENT_SOURCE_DIR}/check_size.cmake)
+            -DLINKER=${CMAKE_LINKER} -P ${CMAKE_CURRENT_SOURCE_DIR}/check_size.cmake)
   set_tests_properties("runtime: the core adds under 150 KB to a game" PROPERTIES LABELS runtime)
 endif()

@@ -229,6 +229,35 @@ TEST_CASE("a background load reports a failed upload") {
     CHECK(game.context.update());
 }
 
+TEST_CASE("a load fails with the upload of what it refers to, and the next tries again") {
+    TestGame game;
+    game.files.put("huge", cook_texture({.width = 2048, .height = 1}));
+    game.files.put("poster", ModelDraft().with_texture("huge").cook());
+    FakeDevice& device = game.start_device();
+
+    const auto first = game.content.load_in_background<Model>("poster");
+    CHECK(fails_with(game.context.update(), ErrorCode::unsupported));
+    REQUIRE(fails_with(first.get(), ErrorCode::unsupported));
+    CHECK(first.get().error().asset() == "huge");
+    CHECK(fails_with(game.content.load<Model>("poster"), ErrorCode::unsupported));
+    CHECK(game.context.update());
+
+    device.max_texture_side = 2048;
+    const auto second = game.content.load_in_background<Model>("poster");
+    CHECK_FALSE(second.is_ready());
+    must(game.context.update());
+    CHECK(texture_of(must(second.get()))->is_resident());
+    CHECK(fails_with(first.get(), ErrorCode::unsupported));
+}
+
+TEST_CASE("a load on the device's thread uploads all that a background load has read") {
+    TestGame game;
+    game.start_device();
+    const auto loading = game.content.load_in_background<Model>("ship");
+    CHECK(texture_of(game.load<Model>("ship"))->is_resident());
+    CHECK(loading.is_ready());
+}
+
 TEST_CASE("a cancelled load stops, and leaves nothing") {
     QueuedJobs jobs;
     TestGame game(&jobs);

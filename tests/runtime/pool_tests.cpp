@@ -294,8 +294,11 @@ TEST_CASE("content backed by its file keeps none of it, and is restored from it"
     game.start_device();
     CHECK(game.context.bytes_in(managed).system < 10'000);
 
+    game.files.reads = 0;
     game.start_device();
     CHECK(game.drawn_vertices(heavy) == bytes_of(draft.vertices));
+    CHECK(game.files.reads == 1);
+    CHECK(game.context.bytes_in(managed).system < 10'000);
 
     game.files.put("heavy", ModelDraft(9).cook());
     CHECK(fails_with(game.context.reset_device(game.new_device()), ErrorCode::read_failed));

@@ -284,6 +284,33 @@ TEST_CASE("a folder finds a name in any case and with either slash", "[R5]") {
     CHECK(text_of(game.load<Blob>("GRößE\\木")) == "c");
 }
 
+TEST_CASE("the index of a large folder finds any case, follows changes, and may lack memory") {
+    const ScratchFolder folder;
+    for (int i = 0; i < 150; ++i) folder.write("Kit/File" + std::to_string(i) + ".gly", "bytes");
+    folder.write("Kit/Sub/a.gly", "bytes");
+    folder.write("Kit/sub/b.gly", "bytes");
+    CountingAllocator allocator;
+    allocator.largest_allowed = GENERATE(SIZE_MAX, 3000U);
+    std::optional source = must(FolderSource::open(folder.path().string(), allocator));
+    const std::int64_t bytes_with_no_index = allocator.live_bytes;
+    const auto has = [&](const char* name) { return static_cast<bool>(source->stamp(name)); };
+
+    for (int round = 0; round < 3; ++round) {
+        CHECK((has("kit/file7") && has("KIT/SUB/A") && has("kit/sub/a") && has("kit/Sub/b")));
+        CHECK_FALSE(has("kit/new"));
+        // Long enough for the folder's stamp to be trusted.
+        std::this_thread::sleep_for(std::chrono::milliseconds(25));
+    }
+    CHECK(allocator.live_bytes > bytes_with_no_index + 2000);
+
+    folder.write("Kit/NEW.gly", "bytes");
+    std::filesystem::remove(folder / "Kit/File7.gly");
+    CHECK(has("kit/new"));
+    CHECK_FALSE(has("kit/file7"));
+    source.reset();
+    CHECK(allocator.live_bytes == 0);
+}
+
 TEST_CASE("nothing outside a mounted folder is read") {
     const ScratchFolder folder;
     folder.write("secret.gly", cook_blob("secret"));
