@@ -5,6 +5,16 @@
 
 namespace galley::vulkan {
 
+namespace {
+
+/// Very large if `to` starts before `from`.
+std::uintptr_t distance(std::span<const std::byte> from, std::span<const std::byte> to) noexcept {
+    return reinterpret_cast<std::uintptr_t>(to.data()) -
+           reinterpret_cast<std::uintptr_t>(from.data());
+}
+
+}  // namespace
+
 StagingRing::~StagingRing() {
     while (pages_.front()) free_oldest();
 }
@@ -24,9 +34,8 @@ Result<Staged> StagingRing::take(VkDeviceSize size, BatchNumber batch) noexcept 
 
 Result<Staged> StagingRing::stage(std::span<const std::byte> bytes, VkDeviceSize alignment,
                                   BatchNumber batch) noexcept {
-    const std::uintptr_t start = reinterpret_cast<std::uintptr_t>(bytes.data()) -
-                                 reinterpret_cast<std::uintptr_t>(loan_.bytes.data());
-    if (loan_page_ && start < loan_.bytes.size() && start % alignment == 0) {
+    const std::uintptr_t start = distance(loan_.bytes, bytes);
+    if (is_on_loan(bytes) && start % alignment == 0) {
         loan_page_->last_batch = batch;
         return Staged{loan_.buffer, loan_.offset + start, loan_.bytes.subspan(start, bytes.size())};
     }
@@ -41,6 +50,16 @@ Result<std::span<std::byte>> StagingRing::lend(VkDeviceSize size) noexcept {
     loan_ = *staged;
     loan_page_ = pages_.back();
     return loan_.bytes;
+}
+
+bool StagingRing::is_too_full_for(VkDeviceSize size) const noexcept {
+    const Page* newest = pages_.back();
+    return newest && size > newest->size - newest->used && total_size_ + size > vk_.staging_size &&
+           pages_.front()->last_batch > completed_;
+}
+
+bool StagingRing::is_on_loan(std::span<const std::byte> bytes) const noexcept {
+    return loan_page_ && distance(loan_.bytes, bytes) < loan_.bytes.size();
 }
 
 void StagingRing::reclaim(BatchNumber completed) noexcept {

@@ -29,6 +29,10 @@ public:
     Result<std::span<std::byte>> lend(VkDeviceSize size) noexcept;
     void end_loan() noexcept { loan_page_ = nullptr; }
 
+    /// Whether taking `size` bytes would grow the ring past its size, while a batch holds pages.
+    [[nodiscard]] bool is_too_full_for(VkDeviceSize size) const noexcept;
+    [[nodiscard]] bool is_on_loan(std::span<const std::byte> bytes) const noexcept;
+
     /// Notes that batches up to `completed` have run, and shrinks a ring that grew.
     void reclaim(BatchNumber completed) noexcept;
 

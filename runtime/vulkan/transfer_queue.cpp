@@ -49,6 +49,11 @@ Result<> TransferQueue::start() noexcept {
     return vk_.create(vk_.CreateFence, fence, probe_);
 }
 
+Result<std::span<std::byte>> TransferQueue::lend(VkDeviceSize size) noexcept {
+    if (auto made = make_room(size); !made) return made.error();
+    return staging_.lend(size);
+}
+
 Result<> TransferQueue::adopt(Texture& texture) noexcept {
     if (auto opened = open(); !opened) return opened;
     set_layout(texture, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
@@ -178,8 +183,17 @@ Result<> TransferQueue::add_spare_batch() noexcept {
     return made;
 }
 
+Result<> TransferQueue::make_room(VkDeviceSize size) noexcept {
+    if (!vk_.submit_when_full || !staging_.is_too_full_for(size)) return {};
+    if (auto drained = drain(); !drained) return drained;
+    return poll();
+}
+
 Result<Staged> TransferQueue::stage(std::span<const std::byte> bytes,
                                     VkDeviceSize alignment) noexcept {
+    if (!staging_.is_on_loan(bytes)) {
+        if (auto made = make_room(bytes.size()); !made) return made.error();
+    }
     if (auto opened = open(); !opened) return opened.error();
     return staging_.stage(bytes, alignment, open_->number);
 }

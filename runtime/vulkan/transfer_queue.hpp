@@ -17,7 +17,8 @@ public:
     ~TransferQueue();
 
     Result<> start() noexcept;
-    [[nodiscard]] StagingRing& staging() noexcept { return staging_; }
+    Result<std::span<std::byte>> lend(VkDeviceSize size) noexcept;
+    void end_loan() noexcept { staging_.end_loan(); }
 
     /// Has the batch give a new texture its resting layout, whether or not it is ever written.
     Result<> adopt(Texture& texture) noexcept;
@@ -47,6 +48,8 @@ private:
 
     Result<> open() noexcept;
     Result<> add_spare_batch() noexcept;
+    /// Empties a ring that is too full for `size` more bytes, if the game allows that.
+    Result<> make_room(VkDeviceSize size) noexcept;
     Result<Staged> stage(std::span<const std::byte> bytes, VkDeviceSize alignment) noexcept;
     Result<Staged> begin_read(VkDeviceSize size) noexcept;
     Result<> end_read(const Staged& staged, std::span<std::byte> bytes) noexcept;

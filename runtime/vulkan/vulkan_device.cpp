@@ -89,9 +89,9 @@ public:
     }
 
     Result<std::span<std::byte>> lend(std::size_t size) noexcept override {
-        return transfers_.staging().lend(size);
+        return transfers_.lend(size);
     }
-    void end_loan() noexcept override { transfers_.staging().end_loan(); }
+    void end_loan() noexcept override { transfers_.end_loan(); }
 
     Result<> write(BufferHandle buffer, std::uint64_t offset,
                    std::span<const std::byte> bytes) noexcept override {

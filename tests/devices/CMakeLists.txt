@@ -10,6 +10,7 @@ galley_add_test(devices
   SOURCES back_end_tests.cpp drawing_tests.cpp texture_format_tests.cpp vulkan_tests.cpp
   LIBRARIES galley_test_gpu)
 add_dependencies(devices_tests galley galley-view sample_game)
+add_test(NAME "devices: with SwiftShader" CONFIGURATIONS all COMMAND devices_tests "[heavy]")
 
 galley_add_test(device_loss SOURCES device_loss_tests.cpp LIBRARIES galley_test_gpu)
 add_dependencies(device_loss_tests galley)

@@ -159,10 +159,10 @@ TEST_CASE("Mesa samples every cooked format as the source image, and as galley d
     }
 }
 
-TEST_CASE("each API shows a colour texture as its source, or names the target to cook for") {
+/// Returns how many of the pictures were drawn, and not refused.
+int check_color_formats(std::initializer_list<Api> apis) {
     TestContent content;
-    const std::array<std::string, 8> formats{"rgba8", "rgba16f", "bc1",     "bc3",
-                                             "bc6h",  "bc7",     "astc4x4", "astc8x8"};
+    const std::array<std::string, 9> formats{"rgba8", "rgba16f", "bc1", "bc3", "bc6h", "bc7", "astc4x4", "astc6x6", "astc8x8"};
     const Picture source = gradients(false, true);
     std::string rules;
     for (const std::string& format : formats) {
@@ -179,7 +179,8 @@ TEST_CASE("each API shows a colour texture as its source, or names the target to
     viewer::Shot shot = head_on();
     shot.size = source.size;
 
-    for (const Api api : {Api::opengl, Api::opengl_es, Api::vulkan}) {
+    int drawn = 0;
+    for (const Api api : apis) {
         const OnGpu gpu(content.context, api);
         for (const std::string& format : formats) {
             INFO(format << " on " << name_of(api));
@@ -191,8 +192,19 @@ TEST_CASE("each API shows a colour texture as its source, or names the target to
             }
             viewer::Scene scene = content.scene(format + ".gltf");
             CHECK(psnr(gpu.draw(scene, shot), source) > 34);
+            ++drawn;
         }
     }
+    return drawn;
+}
+
+TEST_CASE("each API shows a colour texture as its source, or names the target to cook for") {
+    CHECK(check_color_formats({Api::opengl, Api::opengl_es, Api::vulkan}) >= 3 * 6);
+}
+
+TEST_CASE("Vulkan shows ASTC too on Chromium's SwiftShader", "[.heavy]") {
+    setenv("VK_ICD_FILENAMES", "/usr/lib/chromium/vk_swiftshader_icd.json", 1);
+    CHECK(check_color_formats({Api::vulkan}) == 9);
 }
 
 }  // namespace

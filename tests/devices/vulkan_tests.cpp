@@ -143,6 +143,35 @@ TEST_CASE("Vulkan's staging ring grows rather than submit, then shrinks and is r
     device->destroy(buffer);
 }
 
+TEST_CASE("Vulkan's staging ring keeps to its size if it may submit") {
+    WatchedVulkan vulkan;
+    vulkan.setup.staging_size = 4096;
+    vulkan.setup.submit_when_full = true;
+    const auto device = check(VulkanDevice::create(vulkan.setup));
+    const format::TextureDescription shape{PixelFormat::rgba8, 250, 40};
+    const Bytes bytes = random_bytes(shape.image_size(0));
+    const TextureHandle texture = check(device->create_texture(shape));
+    const bool on_loan = GENERATE(false, true);
+
+    for (std::uint32_t y = 0; y < shape.height; ++y) {
+        std::span row = std::span(bytes).subspan(y * 1000, 1000);
+        if (on_loan) {
+            const std::span loan = check(device->lend(row.size()));
+            std::ranges::copy(row, loan.begin());
+            row = loan;
+        }
+        check(device->write(texture, {0, 0, 0, y, shape.width, 1}, row));
+        if (on_loan) device->end_loan();
+    }
+
+    CHECK(vulkan.allocations == 2 + 4);
+    CHECK(vulkan.submits <= 10);
+    Bytes seen(bytes.size());
+    check(device->read(texture, TextureRegion::whole(shape, 0), seen));
+    CHECK(seen == bytes);
+    device->destroy(texture);
+}
+
 TEST_CASE("a Vulkan buffer outlives the frame that was recorded with it") {
     WatchedVulkan vulkan;
     const auto device = check(VulkanDevice::create(vulkan.setup));

@@ -43,4 +43,5 @@ target_link_libraries(galley_scene
   PRIVATE galley_stock_effects)
 
 add_executable(galley-view interactive.cpp main.cpp window.cpp)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS GALLEY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(galley-view PRIVATE galley_scene galley_texture_export CLI11::CLI11 fmt::fmt glfw)

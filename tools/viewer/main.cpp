@@ -46,7 +46,9 @@ void declare(CLI::App& app, Options& options) {
     app.add_option("--time", options.time, "Hold the clip at this many seconds")->needs(clip);
     app.footer(
         "Drag to orbit, right-drag to pan, scroll to zoom. F frames the model, the arrow keys\n"
-        "switch clips, Space pauses, L loses the device, S swaps the API, Esc quits.");
+        "switch clips, Space pauses, L loses the device, S swaps the API, Esc quits.\n\n"
+        "Example: galley-view cooked robot.glb --clip Walk");
+    app.set_version_flag("--version", "galley-view " GALLEY_VERSION);
 }
 
 std::uint32_t find_clip(const Model& model, const std::string& wanted) {

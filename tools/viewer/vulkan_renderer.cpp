@@ -11,11 +11,17 @@
 namespace galley::viewer {
 namespace {
 
+Owned<VulkanDevice> make_device(VulkanSetup setup) {
+    // One thread does everything here, so the back end may use the queue when it likes.
+    setup.submit_when_full = true;
+    return check(VulkanDevice::create(setup));
+}
+
 class VulkanRenderer final : public Renderer {
 public:
     explicit VulkanRenderer(const VulkanGpu& gpu)
         : gpu_(gpu),
-          device_(check(VulkanDevice::create(gpu.setup()))),
+          device_(make_device(gpu.setup())),
           target_(gpu),
           pipelines_(gpu, target_),
           bindings_(gpu),

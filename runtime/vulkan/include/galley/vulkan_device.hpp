@@ -31,6 +31,9 @@ struct VulkanSetup {
     VulkanMemory* memory = nullptr;
     /// Bytes that the staging ring keeps. It grows past this when more wait for one `submit`.
     std::uint64_t staging_size = 16U << 20U;
+    /// Lets an upload that finds the ring full submit the batch and wait for the queue, so that the
+    /// ring need not grow. No other thread may then use the queue during a call to galley.
+    bool submit_when_full = false;
 };
 
 /// Its layout is `VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL` from the next `submit` on.
@@ -65,7 +68,8 @@ struct VulkanVertexInput {
 [[nodiscard]] VkFormat vulkan_format(format::VertexFormat format) noexcept;
 [[nodiscard]] VkFormat vulkan_format(format::PixelFormat format, bool srgb) noexcept;
 
-/// Records uploads into a batch. Only `submit`, `finish`, `read` and the destructor use the queue.
+/// Records uploads into a batch. Only `submit`, `finish`, `read` and the destructor use the queue,
+/// unless `submit_when_full` is set.
 class VulkanDevice : public Device {
 public:
     static constexpr format::Tag tag = format::make_tag("VULK");
