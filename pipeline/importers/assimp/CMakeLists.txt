@@ -13,7 +13,8 @@ target_link_libraries(galley-assimp PRIVATE galley_dom assimp::assimp fmt::fmt T
 target_sources(galley_pipeline PRIVATE assimp_importer.cpp worker_path.cpp worker_process.cpp)
 add_dependencies(galley_pipeline galley-assimp)
 set_property(SOURCE assimp_importer.cpp TARGET_DIRECTORY galley_pipeline
-  PROPERTY COMPILE_DEFINITIONS GALLEY_ASSIMP_VERSION="${assimp_VERSION}")
+  PROPERTY COMPILE_DEFINITIONS GALLEY_ASSIMP_VERSION="${assimp_VERSION}"
+    GALLEY_ASSIMP_LIBRARY="$<$<STREQUAL:$<TARGET_PROPERTY:assimp::assimp,TYPE>,SHARED_LIBRARY>:$<TARGET_SONAME_FILE:assimp::assimp>>")
 set_property(SOURCE worker_path.cpp TARGET_DIRECTORY galley_pipeline
   PROPERTY COMPILE_DEFINITIONS GALLEY_ASSIMP_WORKER="$<TARGET_FILE:galley-assimp>")
 

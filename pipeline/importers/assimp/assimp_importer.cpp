@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
 #include <mutex>
 
 namespace galley::pipeline {
@@ -132,6 +133,16 @@ SceneContent AssimpImporter::import(const SourceFile& source, const Settings& se
     return std::move(outcome.scene);
 }
 
-std::string_view AssimpImporter::library_version() noexcept { return GALLEY_ASSIMP_VERSION; }
+std::string_view AssimpImporter::library_version() noexcept {
+    // The system may update the library under a built galley. Its link tells the version for far
+    // less than loading it would cost.
+    static const std::string version = [] {
+        std::error_code error;
+        const std::string file = std::filesystem::read_symlink(GALLEY_ASSIMP_LIBRARY, error);
+        const std::size_t suffix = file.rfind(".so.");
+        return suffix != std::string::npos ? file.substr(suffix + 4) : GALLEY_ASSIMP_VERSION;
+    }();
+    return version;
+}
 
 }  // namespace galley::pipeline

@@ -28,7 +28,7 @@ struct AssimpImporter {
     static SceneContent import(const SourceFile& source, const Settings& settings,
                                BuildContext& context);
 
-    /// Of the Assimp that the worker was built with.
+    /// Of the Assimp that the worker loads.
     static std::string_view library_version() noexcept;
 };
 
