@@ -4,8 +4,8 @@ find_path(GALLEY_TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 
 target_sources(galley_pipeline PRIVATE
   archive.cpp asset_builder.cpp asset_graph.cpp build.cpp cache.cpp catalog.cpp cook.cpp cooker.cpp
-  depfile.cpp digest.cpp files.cpp folder_store.cpp glob.cpp http_store.cpp namesakes.cpp output_folder.cpp pack.cpp
-  pack_inputs.cpp path_lookup.cpp paths.cpp project.cpp project_settings.cpp recipe.cpp record_store.cpp
+  depfile.cpp digest.cpp files.cpp folder_store.cpp glob.cpp head_start.cpp http_store.cpp namesakes.cpp
+  output_folder.cpp pack.cpp pack_inputs.cpp path_lookup.cpp paths.cpp project.cpp project_settings.cpp recipe.cpp record_store.cpp
   report.cpp report_page.cpp scheduler.cpp snapshot.cpp source_reader.cpp source_tree.cpp staleness.cpp watch.cpp)
 set_source_files_properties(project.cpp TARGET_DIRECTORY galley_pipeline
   PROPERTIES COMPILE_DEFINITIONS "GALLEY_VERSION=\"${PROJECT_VERSION}\"")

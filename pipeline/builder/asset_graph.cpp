@@ -82,8 +82,8 @@ void AssetGraph::visit_all_sources() {
     sort_and_check_names();
 }
 
-void AssetGraph::visit_from(const std::string& source) {
-    add(plain_recipe(project_.settings(), source));
+void AssetGraph::visit_from(std::vector<Recipe> recipes) {
+    for (Recipe& recipe : recipes) add(std::move(recipe));
     scheduler_.run();
     sort_and_check_names();
 }

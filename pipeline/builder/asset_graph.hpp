@@ -58,7 +58,7 @@ public:
           visit_(std::move(visit)) {}
 
     void visit_all_sources();
-    void visit_from(const std::string& source);
+    void visit_from(std::vector<Recipe> recipes);
 
     /// How many assets are known so far. Safe to call from a visit.
     [[nodiscard]] std::size_t size();

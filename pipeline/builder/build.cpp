@@ -133,8 +133,10 @@ BuildResult build_locked(const Registry& registry, const BuildOptions& options,
     const SettingsFile settings = read_settings_file(options);
     const Digest configuration = configuration_of(registry, options, settings);
     const Snapshot earlier(paths.snapshot);
+    // A build system's `clean` may have removed the records, which it expects to come back.
     if (!options.list_assets && earlier.summary().configuration == configuration &&
-        status_of(paths.journal).kind == FileKind::missing && earlier.stamps_hold()) {
+        status_of(paths.journal).kind == FileKind::missing &&
+        status_of(paths.records).kind == FileKind::file && earlier.stamps_hold()) {
         return repeat_summary(earlier.summary(), options);
     }
 

@@ -54,7 +54,8 @@ BuildResult cook(const Registry& registry, const BuildOptions& options, const st
 
     OutputFolder outputs(options.out, "");
     AssetBuilder builder(project, rooted, clock, outputs, nullptr, nullptr);
-    with_threads(options.jobs, [&] { builder.graph().visit_from(name); });
+    with_threads(options.jobs,
+                 [&] { builder.graph().visit_from({plain_recipe(project.settings(), name)}); });
     BuildResult result = builder.finish();
 
     if (result.totals.failed > 0) {

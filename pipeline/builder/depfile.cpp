@@ -16,13 +16,14 @@ namespace {
 /// Stands for an input that Make has no way to spell. It never exists, so the rule always runs.
 constexpr std::string_view unspellable = ".galley-always-cook";
 
-std::string escaped(std::string_view path) {
+/// With a backslash before each of `special`.
+std::string escaped(std::string_view path, std::string_view special = " #:") {
     if (path.find_first_of(";=|\\\t\r\n") != std::string_view::npos || path.ends_with(')')) {
         return std::string(unspellable);
     }
     std::string text;
     for (const char c : path) {
-        if (c == ' ' || c == '#' || c == ':') text += '\\';
+        if (special.find(c) != std::string_view::npos) text += '\\';
         if (c == '$') text += '$';
         text += c;
     }
@@ -80,7 +81,8 @@ std::vector<std::string> inputs_of(SourceTree& tree, const AssetGraph& graph,
 }
 
 std::string make_rule(const std::string& target, std::span<const std::string> inputs) {
-    std::string rule = escaped(target) + ':';
+    // Make would take a target with `%` for a pattern, and drop its inputs.
+    std::string rule = escaped(target, " #:%") + ':';
     std::string empty_rules;
     for (const std::string& input : inputs) {
         rule += " \\\n  " + escaped(input);

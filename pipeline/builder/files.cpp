@@ -71,6 +71,10 @@ bool is_settled(const Stamp& stamp, FileTime now) {
 
 FileStatus status_of(const std::string& path) { return status_at(AT_FDCWD, path.c_str(), 0); }
 
+FileStatus own_status_of(const std::string& path) {
+    return status_at(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW);
+}
+
 File::File(std::string path, int flags)
     : descriptor_(open(path.c_str(), flags | O_CLOEXEC, 0666)), path_(std::move(path)) {
     if (descriptor_ < 0) fail(path_, "open the file");
@@ -150,6 +154,10 @@ std::optional<Bytes> try_read_file(const std::string& path) {
     }
 }
 
+std::optional<Bytes> try_read_own_file(const std::string& path) {
+    return own_status_of(path).kind == FileKind::file ? try_read_file(path) : std::nullopt;
+}
+
 Stamp replace_file(const std::string& path, const std::string& staging,
                    const std::function<void(const File&)>& fill) {
     const File file = File::create_temporary(staging);
@@ -172,7 +180,7 @@ Stamp replace_file(const std::string& path, const std::string& staging, ByteSpan
 }
 
 void save_file(const std::string& path, std::string_view text) {
-    const FileKind kind = status_at(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW).kind;
+    const FileKind kind = own_status_of(path).kind;
     if (kind == FileKind::link || kind == FileKind::other) {
         if (!(std::ofstream(path) << text << std::flush)) fail(path, "write the file");
         return;
@@ -206,7 +214,7 @@ std::vector<FolderEntry> list_folder(const std::string& path) {
 void make_folder(const std::string& path) {
     if (mkdir(path.c_str(), 0777) == 0) return;
     const int error = errno;
-    const FileKind kind = status_at(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW).kind;
+    const FileKind kind = own_status_of(path).kind;
     if (kind == FileKind::link) {
         throw FileError(path, "this is a link, and galley writes through none; remove it");
     }
@@ -223,7 +231,9 @@ bool remove_file(const std::string& path) { return unlink(path.c_str()) == 0; }
 
 bool remove_empty_folder(const std::string& path) { return rmdir(path.c_str()) == 0; }
 
-void touch(const std::string& path) { utimensat(AT_FDCWD, path.c_str(), nullptr, 0); }
+void touch(const std::string& path) {
+    utimensat(AT_FDCWD, path.c_str(), nullptr, AT_SYMLINK_NOFOLLOW);
+}
 
 std::optional<std::string> real_path(const std::string& path) {
     std::error_code error;
@@ -247,18 +257,17 @@ FolderWatcher::FolderWatcher() : descriptor_(inotify_init1(IN_CLOEXEC)) {
 
 FolderWatcher::~FolderWatcher() { close(descriptor_); }
 
-bool FolderWatcher::add(const std::string& folder) {
+bool FolderWatcher::add(const std::string& folder, std::string_view name) {
     const int watch = inotify_add_watch(
         descriptor_, folder.c_str(),
         IN_CLOSE_WRITE | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE | IN_MOVE_SELF);
     if (watch < 0 && errno == ENOSPC) {
         throw FileError(folder, "cannot watch the folder: raise fs.inotify.max_user_watches");
     }
-    // The kernel numbers watches in rising order.
-    return watch > std::exchange(newest_watch_, std::max(newest_watch_, watch));
+    return watch >= 0 && names_by_watch_.insert_or_assign(watch, name).second;
 }
 
-void FolderWatcher::wait() const {
+std::set<std::string> FolderWatcher::wait() const {
     using namespace std::chrono;
     // Editors save in several steps, and a new file is worth little until it is closed. But a
     // folder that is never quiet must not hold builds up.
@@ -269,6 +278,7 @@ void FolderWatcher::wait() const {
     TEMP_FAILURE_RETRY(poll(&changes, 1, -1));
     const auto deadline = steady_clock::now() + longest_delay;
     int unclosed = 0;
+    std::set<std::string> saved;
     do {
         std::array<char, 16384> events{};
         const ssize_t size = ::read(descriptor_, events.data(), events.size());
@@ -277,9 +287,13 @@ void FolderWatcher::wait() const {
             std::memcpy(&event, &events[at], sizeof event);
             if (event.mask == IN_CREATE) ++unclosed;
             if (event.mask == IN_CLOSE_WRITE && unclosed > 0) --unclosed;
+            if (event.mask == IN_CLOSE_WRITE || event.mask == IN_MOVED_TO) {
+                saved.insert(join_path(names_by_watch_.at(event.wd), &events[at + sizeof event]));
+            }
         }
     } while (steady_clock::now() < deadline &&
              poll(&changes, 1, unclosed > 0 ? unclosed_milliseconds : quiet_milliseconds) > 0);
+    return saved;
 }
 
 }  // namespace galley::pipeline::builder

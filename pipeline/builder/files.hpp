@@ -7,7 +7,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -53,6 +55,8 @@ struct FileStatus {
 
 /// Of what `path` leads to, through any links.
 FileStatus status_of(const std::string& path);
+/// Of `path` itself, which may be a link.
+FileStatus own_status_of(const std::string& path);
 
 enum class Access : std::uint8_t { sole, shared };
 
@@ -94,6 +98,9 @@ private:
 /// None if it cannot be read.
 std::optional<Bytes> try_read_file(const std::string& path);
 
+/// The same for a file that galley wrote, in whose place a link is as good as nothing.
+std::optional<Bytes> try_read_own_file(const std::string& path);
+
 /// Has `fill` write a file in `staging`, then renames that to `path`, so that `path` is never seen
 /// half written.
 Stamp replace_file(const std::string& path, const std::string& staging,
@@ -117,7 +124,7 @@ void make_folders(const std::string& path);
 /// These return whether it was there to remove.
 bool remove_file(const std::string& path);
 bool remove_empty_folder(const std::string& path);
-/// Sets a file's time to now, if that is allowed.
+/// Sets the time of a file, or of a link itself, to now, if that is allowed.
 void touch(const std::string& path);
 
 /// The absolute path with no links, or none if it leads nowhere.
@@ -136,13 +143,14 @@ public:
     ~FolderWatcher();
 
     /// Returns whether the folder exists and was not watched before.
-    bool add(const std::string& folder);
-    /// Returns once something has changed and a moment has passed in quiet.
-    void wait() const;
+    bool add(const std::string& folder, std::string_view name);
+    /// Returns once something has changed and a moment has passed in quiet. Gives the files that
+    /// were written or moved in, each under the `name` of its folder.
+    [[nodiscard]] std::set<std::string> wait() const;
 
 private:
     int descriptor_;
-    int newest_watch_ = 0;
+    std::map<int, std::string> names_by_watch_;
 };
 
 }  // namespace galley::pipeline::builder

@@ -1,5 +1,6 @@
 // A cache in a folder, which several builds may use at once. An entry's time is that of its last
 // use. The file `size` holds a running total, so that most builds need not measure the folder.
+// No link inside the folder is followed.
 #include "builder/archive.hpp"
 #include "builder/cache_store.hpp"
 #include "builder/paths.hpp"
@@ -27,7 +28,10 @@ public:
 
     std::optional<Bytes> get(const std::string& key, std::uint64_t largest) override {
         const std::string path = join_path(options_.location, key);
-        if (status_of(path).stamp.size > largest) return std::nullopt;
+        const FileStatus status = own_status_of(path);
+        if (status.kind != FileKind::file || status.stamp.size > largest || is_behind_link(key)) {
+            return std::nullopt;
+        }
         std::optional<Bytes> bytes = try_read_file(path);
         if (bytes && !options_.read_only) touch(path);
         return bytes;
@@ -40,7 +44,8 @@ public:
             make_folders(options_.location);
             total_before_ = swap_total(std::nullopt);
         }
-        make_folders(folder);
+        make_folder(containing_folder(folder));
+        make_folder(folder);
         replace_file(path, folder, bytes);
         added_ += bytes.size();
     }
@@ -55,6 +60,15 @@ public:
     }
 
 private:
+    [[nodiscard]] bool is_behind_link(std::string_view key) const {
+        for (std::string_view folder = folder_of(key); !folder.empty();
+             folder = folder_of(folder)) {
+            const std::string path = join_path(options_.location, folder);
+            if (own_status_of(path).kind == FileKind::link) return true;
+        }
+        return false;
+    }
+
     /// There is no total while a build writes, so after a killed one the folder is measured.
     std::optional<std::uint64_t> swap_total(const std::optional<std::uint64_t>& total) const {
         const File file = File::open_to_update(join_path(options_.location, "size"));
@@ -72,7 +86,7 @@ private:
         std::vector<StoredFile> files;
         for (const std::string_view kind : {"records", "files"}) {
             const std::string top = join_path(options_.location, kind);
-            if (status_of(top).kind != FileKind::folder) continue;
+            if (own_status_of(top).kind != FileKind::folder) continue;
             for (const FolderEntry& shard : list_folder(top)) {
                 if (shard.kind != FileKind::folder || !is_hex(shard.leaf, 2)) continue;
                 const std::string folder = join_path(top, shard.leaf);

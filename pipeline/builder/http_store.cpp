@@ -20,6 +20,10 @@ constexpr long connect_seconds = 3;
 /// A transfer is given up once it has moved less than this for that long.
 constexpr long least_bytes_a_second = 1024;
 constexpr long stall_seconds = 3;
+/// Before a body this large, the server gets a moment to refuse it. Many never answer that
+/// question.
+constexpr std::size_t least_announced_size = 256 << 10;
+constexpr long refusal_milliseconds = 50;
 
 class Curl {
     template <class Function>
@@ -142,6 +146,8 @@ private:
     }
 
     void perform(const std::string& key, Exchange& exchange) {
+        std::string no_announcement = "Expect:";
+        curl_slist headers{no_announcement.data(), nullptr};
         Connection connection = take_connection();
         const auto set = [&](CURLoption option, auto value) {
             curl().easy_setopt(connection.get(), option, value);
@@ -159,6 +165,8 @@ private:
         }
         if (exchange.body) {
             set(CURLOPT_UPLOAD, 1L);
+            set(CURLOPT_EXPECT_100_TIMEOUT_MS, refusal_milliseconds);
+            if (exchange.body->size() < least_announced_size) set(CURLOPT_HTTPHEADER, &headers);
             set(CURLOPT_INFILESIZE_LARGE, static_cast<curl_off_t>(exchange.body->size()));
             set(CURLOPT_READFUNCTION, send_some);
             set(CURLOPT_READDATA, &exchange);

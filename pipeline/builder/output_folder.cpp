@@ -16,11 +16,12 @@ std::string OutputFolder::path_of(std::string_view asset) const {
 
 std::optional<Stamp> OutputFolder::check(const std::string& asset, const Digest& digest) const {
     const std::string path = path_of(asset);
-    const FileStatus status = status_of(path);
+    const FileStatus status = own_status_of(path);
     if (status.kind != FileKind::file) return std::nullopt;
     if (known_.find(asset + std::string(format::cooked_extension), status.stamp) == digest) {
         return status.stamp;
     }
+    if (!is_reached_directly(asset)) return std::nullopt;
     try {
         const Sighting seen = DiskReader(asset, path, Hashing::as_read).finish();
         return seen.digest == digest ? std::optional(seen.stamp) : std::nullopt;

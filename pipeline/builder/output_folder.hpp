@@ -12,8 +12,8 @@
 
 namespace galley::pipeline::builder {
 
-/// The cooked files of a build. Nothing is written or removed through a link. Safe to call from any
-/// thread; failures throw FileError.
+/// The cooked files of a build. Nothing is read, written or removed through a link. Safe to call
+/// from any thread; failures throw FileError.
 class OutputFolder {
 public:
     /// Files are written in `staging` and then renamed; if it is empty, beside their own place.

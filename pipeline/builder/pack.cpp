@@ -4,6 +4,7 @@
 #include "builder/pack_inputs.hpp"
 #include "builder/paths.hpp"
 #include "builder/record_store.hpp"
+#include "builder/snapshot.hpp"
 
 #include <galley/pipeline/parallel.hpp>
 
@@ -45,7 +46,7 @@ std::optional<File> hold_folder(const PackOptions& options) {
 }
 
 ByAssetName<Member> gather(const PackOptions& options) {
-    const ByAssetName<std::string> paths = list_cooked_files(options.cooked);
+    const ByAssetName<std::string> paths = list_cooked_files(options.cooked, options.follow_links);
     if (paths.empty()) throw FileError(options.cooked, "the folder holds no cooked assets");
     ByAssetName<Member> members;
     std::vector<Member*> unread;
@@ -97,6 +98,15 @@ void reduce_to_patch(ByAssetName<Member>& members, std::span<const std::string> 
             members.erase(member);
         }
     }
+}
+
+/// An asset that failed has no output, and a patch would take it away from players.
+void refuse_deletions_after_failure(const std::string& cooked, const ByAssetName<Member>& members) {
+    const auto gone = std::ranges::find(members, PackEncoding::deleted,
+                                        [](const auto& it) { return it.second.entry.encoding; });
+    if (gone == members.end() || Snapshot(RecordPaths(cooked).snapshot).summary().configuration) return;
+    throw FileError(cooked, fmt::format("the last build here had failures, so the patch may be wrong "
+                                        "to delete `{}`; mend them and build again", gone->first));
 }
 
 /// Compression pays if it saves an eighth, and at least a block of the disk.
@@ -187,6 +197,7 @@ PackResult write_pack(const PackOptions& options) {
     const std::optional<File> lock = hold_folder(options);
     ByAssetName<Member> members = gather(options);
     reduce_to_patch(members, options.bases);
+    if (lock) refuse_deletions_after_failure(options.cooked, members);
 
     const std::string folder = containing_folder(options.pack);
     make_folders(folder);

@@ -39,7 +39,7 @@ std::uint64_t checksum_after_header(std::string_view index) {
     return XXH3_64bits(index.data(), index.size());
 }
 
-ByAssetName<std::string> list_cooked_files(const std::string& folder) {
+ByAssetName<std::string> list_cooked_files(const std::string& folder, bool follow_links) {
     ByAssetName<std::string> paths;
     for (std::vector<std::string> pending{""}; !pending.empty();) {
         const std::string parent = std::move(pending.back());
@@ -50,6 +50,9 @@ ByAssetName<std::string> list_cooked_files(const std::string& folder) {
             if (entry.kind == FileKind::folder || !name.ends_with(format::cooked_extension))
                 continue;
             const std::string path = join_path(folder, name);
+            if (entry.kind == FileKind::link && !follow_links) {
+                throw FileError(path, "this is a link; `--follow-links` allows that");
+            }
             name.resize(name.size() - format::cooked_extension.size());
             const auto [other, is_new] = paths.emplace(name, path);
             if (is_new) continue;

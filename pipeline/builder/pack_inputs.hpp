@@ -18,7 +18,7 @@ template <class Value>
 using ByAssetName = std::map<std::string, Value, format::NameLess>;
 
 /// The path of each cooked file under `folder`.
-ByAssetName<std::string> list_cooked_files(const std::string& folder);
+ByAssetName<std::string> list_cooked_files(const std::string& folder, bool follow_links);
 
 struct CookedFile {
     Bytes bytes;

@@ -15,9 +15,9 @@ RecordPaths::RecordPaths(const std::string& out)
 
 RecordStore::RecordStore(RecordPaths paths)
     : paths_(std::move(paths)),
-      records_file_(try_read_file(paths_.records).value_or(Bytes())),
-      journal_file_(try_read_file(paths_.journal).value_or(Bytes())) {
-    damaged_ = index(chars_of(records_file_)) != records_file_.size();
+      records_file_(try_read_own_file(paths_.records).value_or(Bytes())),
+      journal_file_(try_read_own_file(paths_.journal).value_or(Bytes())) {
+    damaged_ = records_file_.empty() || index(chars_of(records_file_)) != records_file_.size();
     journal_size_ = index(chars_of(journal_file_));
 }
 
@@ -42,6 +42,7 @@ std::uint64_t RecordStore::source_bytes(std::string_view name) const {
 }
 
 void RecordStore::begin() {
+    if (own_status_of(paths_.journal).kind == FileKind::link) remove_file(paths_.journal);
     journal_.emplace(File::open_to_update(paths_.journal));
     if (journal_size_ != journal_file_.size()) journal_->truncate(journal_size_);
     make_folder(paths_.staging);

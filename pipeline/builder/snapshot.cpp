@@ -53,7 +53,7 @@ bool group_holds(const SnapshotGroup& group) {
 
 }  // namespace
 
-Snapshot::Snapshot(const std::string& path) : file_(try_read_file(path).value_or(Bytes())) {
+Snapshot::Snapshot(const std::string& path) : file_(try_read_own_file(path).value_or(Bytes())) {
     std::string_view bytes = chars_of(file_);
     const std::optional<std::string_view> payload = take_frame(bytes);
     if (!payload) return;
@@ -81,14 +81,6 @@ KnownDigests Snapshot::digests(Side side) const {
         });
     }
     return known;
-}
-
-std::vector<std::string> Snapshot::source_folders() const {
-    std::vector<std::string> folders;
-    for (const SnapshotGroup& group : groups_) {
-        if (group.side == Side::source) folders.emplace_back(group.path);
-    }
-    return folders;
 }
 
 void SnapshotWriter::start_folder(Side side, std::string_view name, std::string_view path) {

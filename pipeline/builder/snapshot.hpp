@@ -71,8 +71,8 @@ public:
     [[nodiscard]] const SnapshotSummary& summary() const { return summary_; }
     [[nodiscard]] bool stamps_hold() const;
     [[nodiscard]] KnownDigests digests(Side side) const;
-    /// The paths of the source folders that were listed.
-    [[nodiscard]] std::vector<std::string> source_folders() const;
+    /// Each source folder that was listed has at least one.
+    [[nodiscard]] const std::vector<SnapshotGroup>& groups() const { return groups_; }
 
 private:
     Bytes file_;

@@ -115,6 +115,10 @@ TEST_CASE("galley_add_content keeps a folder and a pack up to date") {
                                      {"--set", "rotation=0,90,0", "--set", "scale=2"}));
     CHECK(project.equals_clean_build("my build/phone", {"--target", "mobile"}));
 
+    succeed(project, {"cmake", "--build", "my build", "--target", "clean"});
+    CHECK_THAT(build(), mentions("4 packed"));
+    CHECK_THAT(build(), !mentions("packed"));
+
     project.write("new.obj", "");
     CHECK(run_program({"cmake", "--build", "my build"}, project.home().path()).status != 0);
 }

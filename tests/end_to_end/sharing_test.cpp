@@ -225,6 +225,11 @@ TEST_CASE("a pack holds the named assets and what they refer to") {
         return result.err;
     };
     CHECK_THAT(refusal("gone.obj"), mentions("no asset is named `gone.obj`"));
+    fs::rename(project.cooked("wood.tga"), project.home() / "elsewhere.gly");
+    fs::create_symlink("../elsewhere.gly", project.cooked("wood.tga"));
+    CHECK_THAT(refusal("my crate.obj"), mentions("wood.tga.gly: error: this is a link"));
+    CHECK(project.run({"pack", "out", "-o", "a.glypak", "--follow-links"}).status == 0);
+    fs::rename(project.home() / "elsewhere.gly", project.cooked("wood.tga"));
     fs::resize_file(project.cooked("wood.tga"), 40);
     CHECK_THAT(refusal("my crate.obj"),
                mentions("wood.tga.gly: error: the cooked file is damaged"));
@@ -248,6 +253,17 @@ TEST_CASE("a pack is reproducible, stores equal data once, and compresses where 
     CHECK(pack.size() < 2 * block.size() + 5000);
     CHECK((project.load({"one.glypak"}, "Copy\\of\\A.dat") == block));
     CHECK((project.load({"one.glypak"}, "twice.dat") == block + block + block + block));
+}
+
+TEST_CASE("a patch does not delete an asset that failed to cook") {
+    const SmallGame project;
+    project.build();
+    project.run({"pack", "out", "-o", "base.glypak"});
+    project.write("box.gltf", "{");
+    project.build();
+    const ProgramResult result = project.run({"pack", "out", "-o", "a.glypak", "--base", "base.glypak"});
+    CHECK(result.status == 1);
+    CHECK_THAT(result.err, mentions("delete `box.gltf`"));
 }
 
 TEST_CASE("a patch holds what changed and hides what was deleted") {

@@ -61,7 +61,7 @@ def _galley_content(ctx):
         result = ctx.actions.declare_file(ctx.label.name + ".glypak")
         ctx.actions.run(
             executable = ctx.executable.galley,
-            arguments = ["pack", merged.path, "-o", result.path],
+            arguments = ["pack", merged.path, "-o", result.path, "--follow-links"],
             inputs = [merged],
             outputs = [result],
             mnemonic = "GalleyPack",

@@ -129,6 +129,7 @@ void declare_pack(CLI::App& app, Arguments& arguments) {
     app.add_option("NAME", options.names, "Only these assets, and what they refer to")
         ->type_name("");
     add_path(app, "-o,--output", options.pack, "The .glypak to write");
+    app.add_flag("--follow-links", options.follow_links, "Let cooked files be links");
     add_repeated(app, "--base", options.bases, "PACK",
                  "Write a patch of what differs from this; repeat it for earlier patches");
 }

@@ -1,12 +1,16 @@
 #include "support/catch.hpp"
 #include "toy_project.hpp"
 
+#include "builder/archive.hpp"
 #include "builder/files.hpp"
+#include "builder/record.hpp"
 
 #include <fmt/core.h>
 
 #include <chrono>
+#include <fstream>
 #include <future>
+#include <map>
 #include <thread>
 
 namespace galley::test {
@@ -331,6 +335,70 @@ TEST_CASE("nothing is written or removed through a link in the output folder") {
     CHECK(read_file(project.home / "elsewhere/a.toy.gly") == before);
 }
 
+TEST_CASE("a link in place of an output, a record or a cache entry is not followed") {
+    ToyProject project;
+    project.options.cache = {.location = project.home / "cache"};
+    project.write("a.toy", "text");
+    project.build();
+    const bool links_folders = GENERATE(false, true);
+    std::vector<fs::path> places{project.output("a.toy"), project.home / "out/.galley/records",
+                                 project.home / "out/.galley/snapshot"};
+    if (links_folders) {
+        places.insert(places.end(), {project.home / "cache/files", project.home / "cache/records"});
+    }
+    for (const auto& entry : fs::recursive_directory_iterator(project.home / "cache")) {
+        if (!links_folders && entry.path().filename().string().size() == 32)
+            places.push_back(entry);
+    }
+    const ScratchFolder outside;
+    for (const fs::path& place : places) {
+        const fs::path moved = outside / std::to_string(fs::hash_value(place));
+        fs::rename(place, moved);
+        fs::create_symlink(moved, place);
+    }
+    fs::create_symlink(outside / "journal", project.home / "out/.galley/journal");
+    const auto ages = [&] {
+        std::map<fs::path, fs::file_time_type> times;
+        for (const auto& entry : fs::recursive_directory_iterator(outside.path())) {
+            times[entry] = entry.last_write_time();
+        }
+        return times;
+    };
+    for (const auto& [path, time] : ages()) fs::last_write_time(path, time - std::chrono::hours(1));
+    const auto before = ages();
+
+    CHECK(project.build() == Names{"a.toy"});
+    CHECK_FALSE(fs::is_symlink(project.output("a.toy")));
+    CHECK((ages() == before));
+}
+
+TEST_CASE("a name in a cache entry leads neither outside the root nor outside the output") {
+    using namespace builder;
+    ToyProject project;
+    project.options.cache = {.location = project.home / "cache"};
+    project.home.write("secret.pic", "secret");
+    project.home.write("secret.pic.gly", "mine");
+    project.write("kit/a.toy", "text");
+    project.build();
+    const std::string name = std::array<std::string, 3>{
+        "../secret.pic", "kit/../../secret.pic", project.home / "secret.pic"}[GENERATE(0, 1, 2)];
+    for (const auto& entry : fs::recursive_directory_iterator(project.home / "cache/records")) {
+        if (!entry.is_regular_file()) continue;
+        const std::string bytes = read_file(entry);
+        std::string_view frame = bytes;
+        auto stored = Decoder(*take_frame(frame)).next<std::pair<Digest, std::vector<Record>>>();
+        stored.second[0].requests.push_back(Request{.source = name, .name = name});
+        std::ofstream(entry.path(), std::ios::binary) << make_frame(encode(stored));
+    }
+
+    fs::remove_all(project.options.out);
+    CHECK(project.build().empty());
+    CHECK(project.having(AssetStatus::failed) == Names{name});
+    project.write("kit/a.toy", "other");
+    project.build();
+    CHECK(read_file(project.home / "secret.pic.gly") == "mine");
+}
+
 TEST_CASE("watch builds after each save, in new folders too, and outlives a bad galley.toml") {
     ToyProject project;
     project.write("a.toy", "one");
@@ -349,6 +417,48 @@ TEST_CASE("watch builds after each save, in new folders too, and outlives a bad 
     });
     CHECK(project.content("new/b.toy") == "three x2");
     CHECK_THAT(project.diagnostics, mentions("sise"));
+}
+
+TEST_CASE("watch cooks what was saved ahead of the rest, and still ends as a build would") {
+    ToyProject project;
+    project.write("a.toy", "use kit/b.pic normal");
+    project.write("kit/b.pic", "one");
+    project.write("c.toy", "other");
+    std::vector<std::string> visited;
+    project.options.jobs = 1;
+    project.options.on_progress = [&](std::size_t, std::size_t, std::string_view name) {
+        visited.emplace_back(name);
+    };
+    int step = 0;
+    watch(project.registry(), project.options, [&](const BuildResult& result) {
+        const std::vector<std::string> order = std::exchange(visited, {});
+        if (result.totals.cooked == 0) return true;
+        // The first save comes before its folder is watched.
+        if (++step <= 2) project.write("kit/b.pic", std::to_string(step));
+        if (step == 3) {
+            CHECK(order.front() == "kit/b.pic@normal");
+            CHECK((result.totals.cooked == 1 && result.totals.up_to_date == 2));
+            project.write("kit/b.pic", "three");
+            project.write("a.toy", "nothing");
+        }
+        return step < 4;
+    });
+    CHECK(project.outputs() == Names{"a.toy", "c.toy", "kit/b.pic"});
+    CHECK(project.content("kit/b.pic").starts_with("three"));
+}
+
+TEST_CASE("watch outlives its root, and sees the one that takes its place") {
+    ToyProject project;
+    project.write("a.toy", "one");
+    project.options.on_diagnostic = [&](const Diagnostic&) { project.write("a.toy", "two"); };
+    int step = 0;
+    watch(project.registry(), project.options, [&](const BuildResult& result) {
+        if (result.totals.cooked == 0) return true;
+        if (++step == 1) fs::remove_all(project.options.root);
+        if (step == 2) project.write("a.toy", "three");
+        return step < 3;
+    });
+    CHECK(project.content("a.toy") == "three");
 }
 
 TEST_CASE("a cache folder serves each variant of an asset, and keeps to its size") {

@@ -17,6 +17,8 @@ struct PackOptions {
     std::vector<std::string> names;
     /// The packs that players have, in the order of mounting. With any, the pack is a patch.
     std::vector<std::string> bases;
+    /// Whether a cooked file may be a link, as it is in a sandbox.
+    bool follow_links = false;
     /// A build holds the folder, and the pack is about to wait for it.
     std::function<void()> on_wait = [] {};
 };
