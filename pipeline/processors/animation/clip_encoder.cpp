@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <utility>
 
 namespace galley::pipeline::animation {
@@ -19,20 +20,23 @@ constexpr std::size_t max_keys = max_times;
 
 class BitWriter {
 public:
-    /// `count` is at most 32.
+    /// `count` is at most 32. All that is pending is stored each time, which needs no branch.
     void bits(std::uint64_t value, unsigned count) {
+        static_assert(std::endian::native == std::endian::little);
+        if (size_ + sizeof pending_ > bytes_.size()) [[unlikely]]
+            bytes_.resize(2 * size_ + 64);
         pending_ |= value << pending_count_;
         pending_count_ += count;
-        if (pending_count_ < 32) return;
-        words_.push_back(static_cast<std::uint32_t>(pending_));
-        pending_ >>= 32U;
-        pending_count_ -= 32;
+        std::memcpy(&bytes_[size_], &pending_, sizeof pending_);
+        size_ += pending_count_ / 8;
+        pending_ >>= pending_count_ / 8 * 8;
+        pending_count_ %= 8;
     }
 
     /// `value` fits 32 bits.
     void number(std::uint64_t value, unsigned order) {
         const std::uint64_t high = value >> order;
-        const auto zeros = static_cast<unsigned>(high < 2 ? high : 1 + std::bit_width(high - 1));
+        const auto zeros = static_cast<unsigned>(std::bit_width(2 * high - (high != 0 ? 1 : 0)));
         const unsigned width = width_after(zeros, order);
         const std::uint64_t rest = value - least_after(zeros, order);
         if (zeros + width < 32) {
@@ -50,21 +54,24 @@ public:
     }
 
     void append(const BitWriter& other) {
-        for (const std::uint32_t word : other.words_) bits(word, 32);
+        std::size_t at = 0;
+        for (std::uint32_t word = 0; at + sizeof word <= other.size_; at += sizeof word) {
+            std::memcpy(&word, &other.bytes_[at], sizeof word);
+            bits(word, 32);
+        }
+        for (; at < other.size_; ++at) bits(std::to_integer<unsigned>(other.bytes_[at]), 8);
         bits(other.pending_, other.pending_count_);
     }
 
     std::vector<std::byte> finish() && {
-        std::vector<std::byte> bytes(4 * words_.size() + (pending_count_ + 7) / 8);
-        words_.push_back(static_cast<std::uint32_t>(pending_));
-        for (std::size_t i = 0; i < bytes.size(); ++i) {
-            bytes[i] = static_cast<std::byte>(words_[i / 4] >> (8 * (i % 4)));
-        }
-        return bytes;
+        bytes_.resize(size_ + (pending_count_ != 0 ? 1 : 0));
+        return std::move(bytes_);
     }
 
 private:
-    std::vector<std::uint32_t> words_;
+    std::vector<std::byte> bytes_;
+    /// The whole bytes written.
+    std::size_t size_ = 0;
     std::uint64_t pending_ = 0;
     unsigned pending_count_ = 0;
 };
@@ -79,7 +86,7 @@ using TimePlace = std::span<const float>::iterator;
 
 /// As `std::lower_bound`, for a time that is most often at `from` or just after it.
 TimePlace find_time(TimePlace from, TimePlace end, float time) {
-    for (int tries = 0; tries < 4; ++tries, ++from) {
+    for (int tries = 0; tries < 8; ++tries, ++from) {
         if (from == end || *from >= time) return from;
     }
     return std::lower_bound(from, end, time);

@@ -95,11 +95,17 @@ struct RowOffsets {
     Lanes at_rest{};
 };
 
+/// What one joint moves of one mesh.
+struct JointCargo {
+    std::uint32_t joint = 0;
+    Cargo cargo;
+};
+
 /// One mesh under one skin or none, as a node shows it.
 struct Showing {
     const NodeContent* node = nullptr;
-    /// For each joint; or one, in the mesh's space.
-    std::vector<Cargo> cargoes;
+    /// For each joint that it uses; or one, in the mesh's space.
+    std::vector<JointCargo> cargoes;
     /// The vertices at rest that lie farthest along each axis, either way.
     std::optional<std::array<Lanes, 6>> outermost;
 
@@ -136,15 +142,22 @@ void measure(Showing& showing, const SceneContent& scene, std::span<const Weight
     const NodeContent& node = *showing.node;
     const MeshContent& mesh = scene[*node.mesh];
     const std::vector<RowOffsets> offsets = row_offsets(scene, node, weights);
+    // Many small meshes may share one large skin, so each takes only the joints that it uses.
+    std::vector<std::uint32_t> places(node.skin ? scene[*node.skin].joints.size() : 0,
+                                      format::no_index);
     std::vector<Affine> binds;
     std::vector<Affine> skinning;
-    if (node.skin) {
-        for (const BoneContent& joint : scene[*node.skin].joints) {
-            binds.push_back(affine_of(joint.inverse_bind));
-            skinning.push_back(absolute[index_of(joint.node)] * binds.back());
+    const auto place_of = [&](std::uint32_t joint) {
+        if (places[joint] == format::no_index) {
+            places[joint] = static_cast<std::uint32_t>(binds.size());
+            const BoneContent& bone = scene[*node.skin].joints[joint];
+            showing.cargoes.push_back({joint});
+            binds.push_back(affine_of(bone.inverse_bind));
+            skinning.push_back(absolute[index_of(bone.node)] * binds.back());
         }
-    }
-    showing.cargoes.resize(node.skin ? binds.size() : 1);
+        return places[joint];
+    };
+    if (!node.skin) showing.cargoes.resize(1);
     for (const GeometryContent& geometry : mesh.geometries) {
         const VertexContent& vertices = geometry.vertices;
         const auto rows = vertices.get<std::uint32_t>(channel::morph_row);
@@ -158,7 +171,7 @@ void measure(Showing& showing, const SceneContent& scene, std::span<const Weight
             const RowOffsets& offset = offsets[rows.empty() ? 0 : rows[vertex]];
             const Box range{position + offset.range.min, position + offset.range.max};
             if (!node.skin) {
-                showing.cargoes[0].add(range);
+                showing.cargoes[0].cargo.add(range);
                 showing.add_at_rest(position + offset.at_rest);
                 continue;
             }
@@ -166,9 +179,10 @@ void measure(Showing& showing, const SceneContent& scene, std::span<const Weight
             for (std::size_t i = 0; i < influences; ++i) {
                 const float share = shares[i / 4][vertex][static_cast<int>(i % 4)];
                 if (share == 0) break;
-                const std::uint32_t joint = joints[i / 4][vertex][static_cast<int>(i % 4)];
-                showing.cargoes[joint].add(range.transformed(binds[joint]));
-                at_rest += skinning[joint].point(position + offset.at_rest) * share;
+                const std::uint32_t place =
+                    place_of(joints[i / 4][vertex][static_cast<int>(i % 4)]);
+                showing.cargoes[place].cargo.add(range.transformed(binds[place]));
+                at_rest += skinning[place].point(position + offset.at_rest) * share;
             }
             showing.add_at_rest(at_rest);
         }
@@ -184,14 +198,13 @@ void merge(Cargo& cargo, const Cargo& other) {
 float distribute(const Showing& showing, std::size_t node, const SceneContent& scene,
                  const Extremes& extremes, ModelShape& shape) {
     if (!showing.node->skin) {
-        merge(shape.nodes[node].own, showing.cargoes[0]);
+        merge(shape.nodes[node].own, showing.cargoes[0].cargo);
         return extremes.stretches[node];
     }
     float stretch = 0;
     const std::vector<BoneContent>& joints = scene[*showing.node->skin].joints;
-    for (std::size_t i = 0; i < joints.size(); ++i) {
-        if (showing.cargoes[i].box.empty()) continue;
-        merge(shape.nodes[index_of(joints[i].node)].own, showing.cargoes[i]);
+    for (const auto& [i, cargo] : showing.cargoes) {
+        merge(shape.nodes[index_of(joints[i].node)].own, cargo);
         stretch = std::max(stretch, extremes.stretches[index_of(joints[i].node)] *
                                         stretch_of(affine_of(joints[i].inverse_bind)));
     }

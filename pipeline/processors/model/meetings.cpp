@@ -50,7 +50,7 @@ PlacedMeshes::PlacedMeshes(const SceneContent& scene, std::span<const glm::dmat4
 
 bool PlacedMeshes::is_affordable() const {
     return instances_.size() < 2 ||
-           (cell_ > 0 && first_placed_.back() <= 2 * stored_count_ + 4'000'000);
+           (cell_ > 0 && first_placed_.back() <= 4 * stored_count_ + 250'000);
 }
 
 bool PlacedMeshes::coincide(PlacedPoint a, PlacedPoint b) const {
