@@ -1,12 +1,13 @@
 #include "processors/animation/clip_encoder.hpp"
 
+#include "processors/animation/bit_writer.hpp"
+
 #include <galley/format/clip_stream.hpp>
 #include <galley/pipeline/content_error.hpp>
 #include <galley/pipeline/parallel.hpp>
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <utility>
 
 namespace galley::pipeline::animation {
@@ -17,64 +18,6 @@ using namespace format::clip_stream;
 
 /// The floats of a clip are counted in 32 bits, and each key takes up to 13.
 constexpr std::size_t max_keys = max_times;
-
-class BitWriter {
-public:
-    /// `count` is at most 32. All that is pending is stored each time, which needs no branch.
-    void bits(std::uint64_t value, unsigned count) {
-        static_assert(std::endian::native == std::endian::little);
-        if (size_ + sizeof pending_ > bytes_.size()) [[unlikely]]
-            bytes_.resize(2 * size_ + 64);
-        pending_ |= value << pending_count_;
-        pending_count_ += count;
-        std::memcpy(&bytes_[size_], &pending_, sizeof pending_);
-        size_ += pending_count_ / 8;
-        pending_ >>= pending_count_ / 8 * 8;
-        pending_count_ %= 8;
-    }
-
-    /// `value` fits 32 bits.
-    void number(std::uint64_t value, unsigned order) {
-        const std::uint64_t high = value >> order;
-        const auto zeros = static_cast<unsigned>(std::bit_width(2 * high - (high != 0 ? 1 : 0)));
-        const unsigned width = width_after(zeros, order);
-        const std::uint64_t rest = value - least_after(zeros, order);
-        if (zeros + width < 32) {
-            bits((2 * rest + 1) << zeros, zeros + 1 + width);
-            return;
-        }
-        bits(0, zeros / 2);
-        bits(std::uint64_t{1} << (zeros - zeros / 2), zeros - zeros / 2 + 1);
-        bits(rest, width);
-    }
-
-    void number(std::uint32_t value, AdaptiveOrder& order) {
-        number(value, order.order());
-        order.learn(value);
-    }
-
-    void append(const BitWriter& other) {
-        std::size_t at = 0;
-        for (std::uint32_t word = 0; at + sizeof word <= other.size_; at += sizeof word) {
-            std::memcpy(&word, &other.bytes_[at], sizeof word);
-            bits(word, 32);
-        }
-        for (; at < other.size_; ++at) bits(std::to_integer<unsigned>(other.bytes_[at]), 8);
-        bits(other.pending_, other.pending_count_);
-    }
-
-    std::vector<std::byte> finish() && {
-        bytes_.resize(size_ + (pending_count_ != 0 ? 1 : 0));
-        return std::move(bytes_);
-    }
-
-private:
-    std::vector<std::byte> bytes_;
-    /// The whole bytes written.
-    std::size_t size_ = 0;
-    std::uint64_t pending_ = 0;
-    unsigned pending_count_ = 0;
-};
 
 /// 0, 1, 2, 3... for 0, -1, 1, -2... modulo 2^32.
 std::uint32_t unsigned_of(std::int64_t value) {
@@ -151,7 +94,8 @@ void write_times(BitWriter& out, std::span<const float> times) {
     AdaptiveOrder order(0);
     misses_at(rate, [&](std::uint32_t skipped, std::uint32_t miss) {
         if (rate != 0) out.number(skipped, 0);
-        out.number(miss, order);
+        out.number(miss, order.order());
+        order.learn(miss);
     });
 }
 
@@ -201,9 +145,10 @@ private:
         }
         const unsigned order = gap_order(static_cast<std::uint32_t>(times_.size()),
                                          static_cast<std::uint32_t>(gaps_.size()));
-        for (std::size_t key = 0; key < gaps_.size(); ++key) {
-            out_.number(gaps_[key] - (key == 0 || jumps ? 0 : 1), order);
-        }
+        out_.numbers(gaps_.size(), [&](BitCursor& out) {
+            for (std::size_t key = 0; key < gaps_.size(); ++key)
+                out.number(gaps_[key] - (key == 0 || jumps ? 0 : 1), order);
+        });
     }
 
     /// The series under which a component's misses are smallest. Of a long track, stretches that
@@ -239,17 +184,18 @@ private:
         if (series == Series::at_rest) return;
         out_.number(unsigned_of(part.keys.front()[column]), first_value_order);
 
-        // A local writer's state can stay in registers.
-        BitWriter out = std::move(out_);
-        AdaptiveOrder order(first_order);
-        Predictor predictor(part.keys.front()[column]);
-        for (std::size_t key = 1; key < part.keys.size(); ++key) {
-            const std::int32_t value = part.keys[key][column];
-            const std::uint32_t gap = gaps_[key];
-            out.number(unsigned_of(std::int64_t{value} - predictor.guess(series, gap)), order);
-            predictor.learn(value, gap);
-        }
-        out_ = std::move(out);
+        const std::span keys = part.keys;
+        const std::span gaps = gaps_;
+        out_.numbers(keys.size(), [=](BitCursor& out) {
+            AdaptiveOrder order(first_order);
+            Predictor predictor(keys.front()[column]);
+            for (std::size_t key = 1; key < keys.size(); ++key) {
+                const std::int32_t value = keys[key][column];
+                const std::uint32_t gap = gaps[key];
+                out.number(unsigned_of(std::int64_t{value} - predictor.guess(series, gap)), order);
+                predictor.learn(value, gap);
+            }
+        });
     }
 
     void write(const Columns& part) {
@@ -310,7 +256,7 @@ std::vector<std::byte> encode_clip(std::span<const FittedTrack> tracks, std::siz
         pieces[begin / grain] = std::move(piece);
     });
     for (const BitWriter& piece : pieces) out.append(piece);
-    return std::move(out).finish();
+    return out.finish();
 }
 
 }  // namespace galley::pipeline::animation

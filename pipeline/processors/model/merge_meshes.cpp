@@ -48,6 +48,10 @@ Layout lay_out(std::span<const MeshPiece> pieces, MeshContent& whole) {
 
             VertexContent& vertices = whole.geometries[next.geometry].vertices;
             for (const VertexChannel& values : geometry.vertices.channels) {
+                // Another node may show the same mesh with a skin.
+                if (channel::is_set_of(values.name, "joints") ||
+                    channel::is_set_of(values.name, "weights"))
+                    continue;
                 const VertexChannel* known = vertices.find(values.name);
                 if (known != nullptr) known->expect_type(values.type);
                 if (known == nullptr) vertices.channels.push_back({values.name, values.type});

@@ -22,6 +22,7 @@ struct MergedMesh {
 };
 
 /// Takes at least one piece. A piece gets defaults for the channels that only others have.
+/// Joints and weights are left out.
 MergedMesh merge_meshes(std::span<const MeshPiece> pieces);
 
 }  // namespace galley::pipeline

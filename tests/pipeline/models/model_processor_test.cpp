@@ -188,6 +188,35 @@ TEST_CASE("flatten gives a mesh with no colours white, beside one that has them"
         CHECK(colors[i].y == (std::abs(points[i].x) < 2 ? 0 : 1));
 }
 
+TEST_CASE("flatten bakes the rigid instance of a mesh that another node skins") {
+    MeshContent mesh = box();
+    set_channel(mesh, "joints0", std::vector<glm::uvec4>(8, {1, 0, 0, 0}));
+    set_channel(mesh, "weights0", std::vector<glm::vec4>(8, {1, 0, 0, 0}));
+    SceneContent scene = scene_of(mesh);
+    const NodeId skinned = scene.add_node("skinned");
+    scene[skinned].mesh = MeshId{0};
+    const SkinId skin = scene.add(SkinContent{{{scene.add_node("hip")}, {scene.add_node("knee")}}});
+    scene[skinned].skin = skin;
+
+    const CookedModel model(std::move(scene), {.flatten = true});
+
+    CHECK(model.corners(model.part(0), "joints0").size() == 36);
+    CHECK(model.corners(model.part(1), "joints0").empty());
+}
+
+TEST_CASE("flatten welds tiles that touch, and gives every piece a tangent if one has it") {
+    MeshContent left = mesh_of({{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}}, {0, 1, 2, 0, 2, 3});
+    SceneContent scene = scene_of(left, {.translation = {1, 0, 0}});
+    set_channel(left, "tangent", std::vector<glm::vec4>(4, {1, 0, 0, 1}));
+    add_mesh(scene, left);
+
+    const CookedModel model(std::move(scene), {.flatten = true});
+
+    CHECK(model.part().vertex_count == 6);
+    for (const glm::vec4& tangent : model.corners(model.part(), "tangent"))
+        CHECK(tangent == glm::vec4(1, 0, 0, 1));
+}
+
 TEST_CASE("a hierarchy of any depth cooks, and so does a skeleton alone") {
     SceneContent scene;
     std::optional<NodeId> parent;

@@ -40,7 +40,7 @@ struct TextureRule {
 
 /// One `[[rule.material]]`. Its paths start at the content root.
 struct MaterialRule {
-    /// The material's name, in which `*` stands for any text and `?` for one byte.
+    /// The material's name, in which `*` stands for any text and `?` for one character.
     std::string name = "*";
     /// An empty path takes the effect away.
     std::optional<std::string> effect;
