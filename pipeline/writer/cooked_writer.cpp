@@ -4,6 +4,8 @@
 #include <galley/pipeline/parallel.hpp>
 #include <galley/pipeline/write_section.hpp>
 
+#include "writer/triangle_encoder.hpp"
+
 #include <meshoptimizer.h>
 #include <xxhash.h>
 #include <zstd.h>
@@ -18,7 +20,6 @@ struct CookedWriter::EncodedChunk {
     /// The codec's output; empty where the elements are stored as they are.
     Bytes encoded;
     std::span<const std::byte> verbatim;
-    std::uint32_t index_bias = 0;
 };
 
 namespace {
@@ -26,11 +27,10 @@ namespace {
 /// Decoded bytes in a chunk: small enough to stay in a core's cache from decoder to device.
 constexpr std::size_t chunk_bytes = 512U << 10U;
 
-/// The versions that every meshoptimizer since 0.14 decodes.
-void pin_codec_versions() {
+/// The version that every meshoptimizer since 0.14 decodes.
+void pin_vertex_codec() {
     [[maybe_unused]] static const bool pinned = [] {
         meshopt_encodeVertexVersion(0);
-        meshopt_encodeIndexVersion(1);
         return true;
     }();
 }
@@ -46,9 +46,9 @@ Bytes copy_of(std::span<const std::byte> bytes) {
 }
 
 /// A zstd frame of `bytes`, or nothing if it would not repay the time that a load spends on it.
-Bytes zip_if_it_pays(std::span<const std::byte> bytes) {
+Bytes zip_if_it_pays(std::span<const std::byte> bytes, Compression compression) {
     constexpr std::size_t least_size = 2048;
-    if (bytes.size() < least_size) return {};
+    if (compression == Compression::none || bytes.size() < least_size) return {};
     thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(
         ZSTD_createCCtx(), ZSTD_freeCCtx);
     if (!context) throw std::bad_alloc();
@@ -56,7 +56,9 @@ Bytes zip_if_it_pays(std::span<const std::byte> bytes) {
     const std::size_t size =
         ZSTD_compressCCtx(context.get(), frame.data(), frame.size(), bytes.data(), bytes.size(), 1);
     if (ZSTD_isError(size) != 0) throw ContentError(ZSTD_getErrorName(size));
-    if (size > bytes.size() - bytes.size() / 6) return {};
+    const std::size_t least_gain =
+        bytes.size() / (compression == Compression::where_it_pays ? 6 : 3);
+    if (size > bytes.size() - least_gain) return {};
     return copy_of(std::span(frame).first(size));
 }
 
@@ -84,14 +86,13 @@ format::Block CookedWriter::add_block(format::Block block, std::size_t element_c
         const std::span<const std::byte> plain =
             encoded.encoded.empty() ? encoded.verbatim : encoded.encoded;
         Bytes& bytes = stored[begin / chunk_elements];
-        if (compression == Compression::where_it_pays) bytes = zip_if_it_pays(plain);
+        bytes = zip_if_it_pays(plain, compression);
         const std::size_t unzipped_size = bytes.empty() ? 0 : plain.size();
         if (bytes.empty()) bytes = copy_of(plain);
         chunks[begin / chunk_elements] = {
             .stored_size = static_cast<std::uint32_t>(bytes.size()),
             .unzipped_size = static_cast<std::uint32_t>(unzipped_size),
-            .element_count = static_cast<std::uint32_t>(end - begin),
-            .index_bias = encoded.index_bias};
+            .element_count = static_cast<std::uint32_t>(end - begin)};
     });
 
     data_size_ = range_count(data_size_, format::data_alignment) * format::data_alignment;
@@ -118,15 +119,15 @@ format::Block CookedWriter::add_bytes(std::span<const std::byte> bytes, Compress
         });
 }
 
-format::Block CookedWriter::add_vertices(std::span<const std::byte> vertices,
-                                         std::uint32_t stride) {
+format::Block CookedWriter::add_vertices(std::span<const std::byte> vertices, std::uint32_t stride,
+                                         Compression compression) {
     if (stride == 0 || stride % 4 != 0 || stride > 256 || vertices.size() % stride != 0) {
         throw std::invalid_argument("vertices must be a multiple of 4 bytes, up to 256");
     }
-    pin_codec_versions();
+    pin_vertex_codec();
     return add_block(
         {format::Codec::vertices, stride}, vertices.size() / stride, chunk_bytes / stride,
-        Compression::where_it_pays, [&](std::size_t first, std::size_t count) -> EncodedChunk {
+        compression, [&](std::size_t first, std::size_t count) -> EncodedChunk {
             Bytes bytes(meshopt_encodeVertexBufferBound(count, stride));
             bytes.resize(meshopt_encodeVertexBuffer(unsigned_data(bytes), bytes.size(),
                                                     &vertices[first * stride], count, stride));
@@ -136,29 +137,22 @@ format::Block CookedWriter::add_vertices(std::span<const std::byte> vertices,
 
 format::Block CookedWriter::add_triangles(std::span<const std::uint32_t> indices,
                                           std::uint32_t index_size) {
-    pin_codec_versions();
     constexpr std::size_t chunk_indices = chunk_bytes / 12 * 3;
-    // The codec is at its best when a chunk's new vertices count up from 0, so each chunk is
-    // stored relative to the first vertex that no earlier chunk uses.
-    std::vector<std::uint32_t> biases(range_count(indices.size(), chunk_indices) + 1);
+    // For each chunk, one more than the highest vertex in those before it.
+    std::vector<std::uint32_t> first_new(range_count(indices.size(), chunk_indices) + 1);
     parallel_ranges(indices.size(), chunk_indices, [&](std::size_t begin, std::size_t end) {
-        biases[begin / chunk_indices + 1] =
-            std::ranges::max(indices.subspan(begin, end - begin)) + 1;
+        if (end == indices.size()) return;
+        first_new[end / chunk_indices] = std::ranges::max(indices.subspan(begin, end - begin)) + 1;
     });
-    for (std::size_t i = 1; i < biases.size(); ++i) biases[i] = std::max(biases[i], biases[i - 1]);
+    for (std::size_t i = 1; i < first_new.size(); ++i) {
+        first_new[i] = std::max(first_new[i], first_new[i - 1]);
+    }
 
     return add_block({format::Codec::triangles, index_size}, indices.size(), chunk_indices,
                      Compression::where_it_pays,
                      [&](std::size_t first, std::size_t count) -> EncodedChunk {
-                         const std::uint32_t bias = biases[first / chunk_indices];
-                         Array<std::uint32_t> relative(count);
-                         for (std::size_t i = 0; i < count; ++i)
-                             relative[i] = indices[first + i] - bias;
-                         Bytes bytes(meshopt_encodeIndexBufferBound(
-                             count, std::numeric_limits<std::int32_t>::max()));
-                         bytes.resize(meshopt_encodeIndexBuffer(unsigned_data(bytes), bytes.size(),
-                                                                relative.data(), count));
-                         return {.encoded = std::move(bytes), .index_bias = bias};
+                         return {.encoded = encode_triangles(indices.subspan(first, count),
+                                                             first_new[first / chunk_indices])};
                      });
 }
 

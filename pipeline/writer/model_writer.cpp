@@ -66,6 +66,19 @@ public:
         });
     }
 
+    /// Whether triangles take under half a byte each, as those of a regular mesh do.
+    [[nodiscard]] bool are_tiny() const {
+        std::uint64_t bytes = 0;
+        std::uint64_t indices = 0;
+        for (const Buffer& buffer : buffers_) {
+            for (const format::IndexRun& run : buffer.runs) {
+                for (const format::Chunk& chunk : run.indices.chunks) bytes += chunk.stored_size;
+                indices += run.indices.element_count();
+            }
+        }
+        return 6 * bytes < indices;
+    }
+
 private:
     struct Buffer {
         std::uint32_t index_size;
@@ -76,14 +89,15 @@ private:
     std::vector<Buffer> buffers_;
 };
 
-format::VertexBuffer add_vertex_buffer(const VertexBufferContent& buffer, CookedWriter& file) {
+format::VertexBuffer add_vertex_buffer(const VertexBufferContent& buffer, Compression compression,
+                                       CookedWriter& file) {
     return {.elements = keep_each(file, buffer.elements,
                                   [](const VertexElement& element) {
                                       return format::VertexElement{element.name, element.format,
                                                                    element.offset};
                                   }),
             .joint_count = buffer.joint_count,
-            .vertices = file.add_vertices(buffer.data, buffer.stride)};
+            .vertices = file.add_vertices(buffer.data, buffer.stride, compression)};
 }
 
 format::Mesh add_mesh(const ModelMeshContent& mesh, IndexBuffers& indices, CookedWriter& file) {
@@ -126,13 +140,18 @@ void ModelWriter::write(const ModelContent& model, CookedWriter& file) {
         return format::Bone{bone.name, index_or_none(bone.parent), stored(bone.transform),
                             index_or_none(bone.mesh), to_properties(bone.opaque_data, file)};
     });
-    section.vertex_buffers = keep_each(
-        file, model.vertex_buffers,
-        [&](const VertexBufferContent& buffer) { return add_vertex_buffer(buffer, file); });
     section.meshes = keep_each(file, model.meshes, [&](const ModelMeshContent& mesh) {
         return add_mesh(mesh, indices, file);
     });
     section.index_buffers = indices.views();
+    // Unzipping vertices takes as long as decoding them, which a file that is small already need
+    // not pay.
+    const Compression compression =
+        indices.are_tiny() ? Compression::where_it_pays_well : Compression::where_it_pays;
+    section.vertex_buffers =
+        keep_each(file, model.vertex_buffers, [&](const VertexBufferContent& buffer) {
+            return add_vertex_buffer(buffer, compression, file);
+        });
     write_section(file, section);
     write_materials(model.materials, file);
     write_animation(model.animation, file);

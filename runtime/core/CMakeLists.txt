@@ -34,6 +34,7 @@ add_library(galley_runtime STATIC
   result.cpp
   slot.cpp
   texture.cpp
+  triangle_decoder.cpp
   unzipper.cpp
   vertex_declaration.cpp
   vertex_input.cpp
@@ -58,5 +59,5 @@ target_link_libraries(galley_runtime
 get_target_property(bookkeeping galley_runtime SOURCES)
 list(REMOVE_ITEM bookkeeping
   arena.cpp asset_name.cpp chunk_decoder.cpp effect_parameters.cpp model_geometry.cpp
-  vertex_values.cpp)
+  triangle_decoder.cpp vertex_values.cpp)
 set_source_files_properties(${bookkeeping} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)

@@ -1,6 +1,7 @@
 #include "chunk_decoder.hpp"
 
 #include "errors.hpp"
+#include "triangle_decoder.hpp"
 #include "vertex_values.hpp"
 
 #include <meshoptimizer.h>
@@ -16,30 +17,18 @@ using format::Codec;
 using format::ComponentType;
 using Holds = CheckedBlock::Holds;
 
-/// Adds `bias` to each index, and returns whether all are then below `limit`.
 template <class Index>
-bool bias_indices(std::span<std::byte> bytes, std::uint32_t bias, std::uint32_t limit) noexcept {
-    if (limit == 0) return false;
-    const auto last = static_cast<Index>(std::min<std::uint32_t>(limit - 1, Index(~Index{0})));
-    auto* indices = reinterpret_cast<Index*>(bytes.data());
-    const std::size_t count = bytes.size() / sizeof(Index);
-    Index strays = 0;
-    const auto step = [&](std::size_t i) {
-        indices[i] = static_cast<Index>(indices[i] + static_cast<Index>(bias));
-        strays |= static_cast<Index>(indices[i] > last ? ~Index{0} : 0);
-    };
-    // At -O2, g++ makes vector code only of a loop that leaves no remainder.
-    const std::size_t whole = count / 16 * 16;
-    for (std::size_t i = 0; i < whole; ++i) step(i);
-    for (std::size_t i = whole; i < count; ++i) step(i);
-    return strays == 0;
+bool indices_in_range(std::span<const std::byte> bytes, std::uint32_t limit) noexcept {
+    const std::span indices(reinterpret_cast<const Index*>(bytes.data()),
+                            bytes.size() / sizeof(Index));
+    return indices.empty() || std::ranges::max(indices) < limit;
 }
 
-bool bias_indices(std::span<std::byte> bytes, std::uint32_t size, std::uint32_t bias,
-                  std::uint32_t limit) noexcept {
-    if (size == 4) return bias_indices<std::uint32_t>(bytes, bias, limit);
-    return size == 2 ? bias_indices<std::uint16_t>(bytes, bias, limit)
-                     : bias_indices<std::uint8_t>(bytes, bias, limit);
+bool indices_in_range(std::span<const std::byte> bytes, std::uint32_t size,
+                      std::uint32_t limit) noexcept {
+    if (size == 4) return indices_in_range<std::uint32_t>(bytes, limit);
+    return size == 2 ? indices_in_range<std::uint16_t>(bytes, limit)
+                     : indices_in_range<std::uint8_t>(bytes, limit);
 }
 
 /// On a big-endian CPU, reverses `count` numbers of `size` bytes at `offset` in each record.
@@ -94,21 +83,19 @@ Result<> ChunkDecoder::decode(const CheckedBlock& block, const format::Chunk& ch
     if (block.holds == Holds::indices ? size > 4 || size == 3 : triangles) {
         return corrupt("a block does not hold what it should");
     }
-    if (auto done = unpack(block.block, chunk, out); !done) return done;
+    if (auto done = unpack(block, chunk, out); !done) return done;
 
     if (block.holds == Holds::vertices) return finish_vertices(block, out);
-    if (block.holds == Holds::indices) {
-        // The triangle codec alone gives the CPU's byte order.
-        if (!triangles) swap_if_big_endian(out, size, 0, size, 1);
-        if (!bias_indices(out, size, triangles ? chunk.index_bias : 0, block.limit)) {
-            return corrupt("an index names a vertex that does not exist");
-        }
+    if (block.holds == Holds::indices && !triangles) {
+        swap_if_big_endian(out, size, 0, size, 1);
+        if (!indices_in_range(out, size, block.limit)) return corrupt(stray_index);
     }
     return {};
 }
 
-Result<> ChunkDecoder::unpack(const format::Block& block, const format::Chunk& chunk,
+Result<> ChunkDecoder::unpack(const CheckedBlock& checked, const format::Chunk& chunk,
                               std::span<std::byte> out) noexcept {
+    const format::Block& block = checked.block;
     auto coded = data_.subspan(static_cast<std::size_t>(chunk.offset), chunk.stored_size);
     if (block.codec == Codec::none) {
         if (chunk.unzipped_size != 0) return unzipper_.unzip(coded, out);
@@ -127,13 +114,13 @@ Result<> ChunkDecoder::unpack(const format::Block& block, const format::Chunk& c
         coded = unzipped;
     }
 
-    const auto* first = reinterpret_cast<const unsigned char*>(coded.data());
-    const int status = block.codec == Codec::vertices
-                           ? meshopt_decodeVertexBuffer(out.data(), chunk.element_count,
-                                                        block.element_size, first, coded.size())
-                           : meshopt_decodeIndexBuffer(out.data(), chunk.element_count,
-                                                       block.element_size, first, coded.size());
-    if (status != 0) return corrupt("encoded geometry is damaged");
+    if (block.codec == Codec::triangles) {
+        return decode_triangles(coded, block.element_size, checked.limit, out);
+    }
+    const int status = meshopt_decodeVertexBuffer(
+        out.data(), chunk.element_count, block.element_size,
+        reinterpret_cast<const unsigned char*>(coded.data()), coded.size());
+    if (status != 0) return corrupt(damaged_geometry);
     return {};
 }
 

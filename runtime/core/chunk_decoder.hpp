@@ -23,7 +23,7 @@ public:
                     std::span<std::byte> out) noexcept;
 
 private:
-    Result<> unpack(const format::Block& block, const format::Chunk& chunk,
+    Result<> unpack(const CheckedBlock& checked, const format::Chunk& chunk,
                     std::span<std::byte> out) noexcept;
 
     Allocator& allocator_;

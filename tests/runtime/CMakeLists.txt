@@ -1,6 +1,6 @@
 galley_add_test(runtime
   SOURCES content_tests.cpp cooked_files.cpp export_tests.cpp fake_device.cpp octree_tests.cpp
-          pool_tests.cpp reading_tests.cpp
+          pool_tests.cpp reading_tests.cpp triangle_codec_tests.cpp
   LIBRARIES galley::runtime galley::octree galley::pipeline galley::xxhash
             galley_export galley_test_project)
 

@@ -21,6 +21,8 @@ enum class Compression : std::uint8_t {
     none,
     /// zstd, on each chunk that shrinks enough to repay its decoding.
     where_it_pays,
+    /// The same, but the chunk must shrink by a third and not a sixth.
+    where_it_pays_well,
 };
 
 /// Assembles one .gly. Sections go in with `write_section` (write_section.hpp). What the methods
@@ -35,7 +37,8 @@ public:
                             std::uint32_t element_size = 1);
 
     /// Stores records through the vertex codec. `stride` is a multiple of 4, up to 256.
-    format::Block add_vertices(std::span<const std::byte> vertices, std::uint32_t stride);
+    format::Block add_vertices(std::span<const std::byte> vertices, std::uint32_t stride,
+                               Compression compression = Compression::where_it_pays);
 
     /// Stores a triangle list that decodes to indices of `index_size` bytes. Triangles keep their
     /// order and winding, but may start at another corner.

@@ -13,7 +13,7 @@ enum class Codec : std::uint8_t {
     none,
     /// meshoptimizer's vertex codec, version 0. Elements are a multiple of 4 bytes, up to 256.
     vertices,
-    /// meshoptimizer's triangle codec, version 1. Elements are indices of 2 or 4 bytes.
+    /// See triangle_stream.hpp. Elements are indices of 2 or 4 bytes.
     triangles,
 };
 constexpr bool is_known(Codec value) noexcept { return value <= Codec::triangles; }
@@ -28,12 +28,8 @@ struct Chunk {
     /// 0 if the stored bytes are the codec's; else they are a zstd frame of this many.
     std::uint32_t unzipped_size = 0;
     std::uint32_t element_count = 0;
-    /// Added to each index that `Codec::triangles` decodes, modulo the element's width.
-    std::uint32_t index_bias = 0;
 
-    void serialize(auto& archive) {
-        archive(offset, stored_size, unzipped_size, element_count, index_bias);
-    }
+    void serialize(auto& archive) { archive(offset, stored_size, unzipped_size, element_count); }
 };
 
 /// An array whose elements are those of its chunks, in order. Multi-byte values are little-endian.
