@@ -158,6 +158,9 @@ VertexSet read_vertex_set(const Document& document, const Json& primitive, const
     for (const Json& attribute : members) {
         if (attribute.key() == "POSITION" || (attribute.key() == "TANGENT" && !has_normals))
             continue;
+        if (attribute.key().starts_with('_') &&
+            document.accessor(attribute)["type"].text().starts_with("MAT"))
+            continue;
         read_channel(accessor(attribute), attribute.key(), set.vertices);
     }
     clear_unused_joints(set.vertices);

@@ -89,10 +89,41 @@ Texel to_unit_normal(Texel texel) {
     return unit;
 }
 
+template <Blend blend>
+Texel to_addend(Texel texel) {
+    return blend == Blend::by_alpha ? weigh_by_alpha(texel) : texel;
+}
+
+template <Blend blend>
+Texel from_mean(Texel mean) {
+    if constexpr (blend == Blend::by_alpha) return unweigh(mean);
+    return blend == Blend::normals ? to_unit_normal(mean) : mean;
+}
+
+/// Most mips are exactly half of the one above, and need no taps.
+template <Blend blend>
+void halve_rows(const Picture& from, const Picture& to, std::size_t top, std::size_t end) {
+    Array<Texel> upper(from.width);
+    Array<Texel> lower(from.width);
+    for (std::size_t y = top; y < end; ++y) {
+        from.load_row(2 * y, upper);
+        from.load_row(2 * y + 1, lower);
+        const auto column = [&](std::size_t x) {
+            return to_addend<blend>(upper[x]) + to_addend<blend>(lower[x]);
+        };
+        for (std::size_t x = 0; x < to.width; ++x)
+            upper[x] = from_mean<blend>((column(2 * x) + column(2 * x + 1)) * 0.25F);
+        to.store_row(y, std::span(upper).first(to.width));
+    }
+}
+
 /// Makes the rows of one task.
 template <Blend blend>
 void resample_rows(const Picture& from, const Picture& to, const Taps& across, const Taps& down,
                    std::size_t top, std::size_t end) {
+    if (from.width == 2 * to.width && from.height == 2 * to.height) {
+        return halve_rows<blend>(from, to, top, end);
+    }
     Array<Texel> loaded(from.width);
     Array<Texel> column_sums(from.width, Texel{});
     Array<Texel> row(to.width);
@@ -101,16 +132,13 @@ void resample_rows(const Picture& from, const Picture& to, const Taps& across, c
         for (const Tap tap : down[y]) {
             from.load_row(tap.source, loaded);
             for (std::size_t x = 0; x < loaded.size(); ++x) {
-                column_sums[x] +=
-                    (blend == Blend::by_alpha ? weigh_by_alpha(loaded[x]) : loaded[x]) * tap.weight;
+                column_sums[x] += to_addend<blend>(loaded[x]) * tap.weight;
             }
         }
         for (std::size_t x = 0; x < row.size(); ++x) {
             Texel sum{};
             for (const Tap tap : across[x]) sum += column_sums[tap.source] * tap.weight;
-            if constexpr (blend == Blend::by_alpha) sum = unweigh(sum);
-            if constexpr (blend == Blend::normals) sum = to_unit_normal(sum);
-            row[x] = sum;
+            row[x] = from_mean<blend>(sum);
         }
         to.store_row(y, row);
     }

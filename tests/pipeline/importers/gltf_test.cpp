@@ -184,6 +184,16 @@ TEST_CASE("a glTF with variants or Basis images cooks its defaults", "[gltf]") {
     CHECK_THAT(file.context.warnings.at(0), mentions("variants are skipped"));
 }
 
+TEST_CASE("a custom glTF attribute becomes a channel, unless it is a matrix", "[gltf]") {
+    TriangleFile file;
+    file.accessor(R"("type":"MAT3","componentType":5126,"count":3)");
+    const SceneContent scene =
+        file.import_primitive(R"("attributes":{"POSITION":0,"_WIND":0,"_FRAME":1})");
+    const VertexContent& vertices = scene.meshes.at(0).geometries.at(0).vertices;
+    CHECK(vertices.get<glm::vec3>("_WIND")[1] == glm::vec3(1, 0, 0));
+    CHECK(vertices.find("_FRAME") == nullptr);
+}
+
 TEST_CASE("GPU instances become child nodes that share a mesh", "[gltf]") {
     const auto triangles = triangles_of(TriangleFile().import(one_mesh + R"(,"nodes":[{"mesh":0,
         "scale":[2,2,2],"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":0}}}}])"));

@@ -121,6 +121,16 @@ private:
     std::vector<Candidate*> translucent_;
 };
 
+bool is_opaque(const Rows& rows) {
+    std::uint32_t in_all = ~0U;
+    for (std::size_t i = 0; i < rows.bytes.size() / sizeof in_all; ++i) {
+        std::uint32_t texel = 0;
+        std::memcpy(&texel, &rows.bytes[i * sizeof texel], sizeof texel);
+        in_all &= texel;
+    }
+    return std::bit_cast<Rgba8>(in_all)[3] == 255;
+}
+
 /// Some texels are clear, and the rest are opaque.
 bool is_cutout(const BlockTexels<Rgba8>& texels) {
     int clear = 0;
@@ -144,6 +154,7 @@ void encode(const Rows& rows, bool best, std::span<std::byte> blocks, const Simd
 }
 
 void restore_cutouts(const Rows& rows, std::span<std::byte> blocks) {
+    if (is_opaque(rows)) return;
     constexpr std::size_t block_bytes = sizeof(Candidate::words);
     const auto alpha_of = [](const Rgba8& texel) { return texel[3]; };
     std::vector<Candidate> spoiled;
