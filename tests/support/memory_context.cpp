@@ -1,5 +1,7 @@
 #include "support/memory_context.hpp"
 
+#include "support/saved_inputs.hpp"
+
 #include <algorithm>
 #include <stdexcept>
 
@@ -31,6 +33,7 @@ private:
 }  // namespace
 
 const SourceFile& MemoryContext::add_file(const std::string& name, std::string_view bytes) {
+    save_input(name, bytes);
     return *(files_[name] = std::make_unique<MemoryFile>(name, bytes));
 }
 

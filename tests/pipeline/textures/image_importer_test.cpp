@@ -5,6 +5,7 @@
 #include <galley/pipeline/texture_processor.hpp>
 #include <support/catch.hpp>
 #include <support/memory_context.hpp>
+#include <support/saved_inputs.hpp>
 
 #include <libdeflate.h>
 #include <webp/encode.h>
@@ -29,7 +30,10 @@ using Texels = std::vector<Rgba8>;
 std::span<const std::byte> bytes_of(const std::string& file) {
     return std::as_bytes(std::span(file));
 }
-TextureContent decode(const std::string& file) { return decode_image_file(bytes_of(file)); }
+TextureContent decode(const std::string& file) {
+    save_input("a.image", file);
+    return decode_image_file(bytes_of(file));
+}
 
 std::string little(std::size_t size, std::initializer_list<std::uint64_t> values) {
     std::string bytes;

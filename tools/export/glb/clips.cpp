@@ -26,6 +26,14 @@ struct Channel {
         values.insert(values.end(), value.begin(), value.end());
     }
 
+    /// What comes before a jump at the very start is never seen.
+    void drop_keys_before_start() {
+        const auto started = std::ranges::upper_bound(times, 0.0F) - times.begin();
+        if (started < 2) return;
+        values.erase(values.begin(), values.begin() + (started - 1) * (values.size() / times.size()));
+        times.erase(times.begin(), times.begin() + (started - 1));
+    }
+
     /// Adds a key that changes nothing.
     void hold_until(float time) {
         const std::size_t size = values.size() / times.size();
@@ -193,6 +201,7 @@ private:
 
     void write(Channel& channel, Json& json) {
         constexpr std::array interpolations{"STEP", "LINEAR", "CUBICSPLINE"};
+        channel.drop_keys_before_start();
         // A spline has at least two keys.
         if (channel.interpolation == Interpolation::cubic && channel.times.size() == 1) {
             channel.hold_until(channel.times.front());

@@ -1,0 +1,5 @@
+// A DDS texture.
+#include "fuzz/cook_source.hpp"
+#include "fuzz/fuzz_target.hpp"
+
+void galley::fuzz::run_input(std::string_view input) { fuzz_image(input, "DDS "); }
