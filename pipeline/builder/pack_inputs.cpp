@@ -93,11 +93,14 @@ void mount_pack_index(const std::string& path, ByAssetName<format::PackEntry>& e
         if (header.checksum != checksum_after_header(index)) throw DamagedData();
 
         Decoder stored(index.substr(format::pack_header_size));
+        std::string previous;
         for (std::uint32_t i = 0; i < header.entry_count; ++i) {
             const auto entry = stored.next<format::PackEntry>();
             Decoder names(index.substr(format::pack_names_start(header)));
             names.take(entry.name_offset);
             const std::string name(names.take(entry.name_size));
+            if (!is_known(entry.encoding) || !format::NameLess()(previous, name)) throw DamagedData();
+            previous = name;
             entries.erase(name);
             if (entry.encoding != format::PackEncoding::deleted) entries.emplace(name, entry);
         }

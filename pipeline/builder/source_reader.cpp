@@ -1,6 +1,7 @@
 #include "builder/source_reader.hpp"
 
 #include <galley/pipeline/content_error.hpp>
+#include <galley/pipeline/limits.hpp>
 #include <galley/pipeline/parallel.hpp>
 
 #include <algorithm>
@@ -43,6 +44,10 @@ DiskReader::DiskReader(std::string name, const std::string& path, Hashing hashin
         const FileStatus status = file.status();
         if (status.kind != FileKind::file) throw FileError(path, "this is not a regular file");
         opened_ = {status.stamp, is_settled(status.stamp, now)};
+        if (size() > limits::file_bytes) {
+            throw FileError(path, "the file is larger than the limit of " +
+                                      std::to_string(limits::file_bytes >> 30U) + " GiB");
+        }
         if (size() <= largest_read_whole) {
             whole_.resize(size());
             file.read(0, whole_);

@@ -11,6 +11,8 @@
 #include <fmt/core.h>
 #include <glm/matrix.hpp>
 
+#include <set>
+
 namespace galley::pipeline::fbx {
 
 namespace {
@@ -98,6 +100,30 @@ std::vector<MeshJob> plan_meshes(const Document& document, const Hierarchy& hier
     return jobs;
 }
 
+/// A geometry is copied for each way that it is moved, deformed or painted. This refuses too many
+/// copies before any is made.
+void check_copies(std::span<const MeshJob> jobs, const Hierarchy& hierarchy) {
+    std::map<const Object*, std::uint64_t> copies;
+    for (const MeshJob& job : jobs) {
+        std::set<std::vector<const Object*>> paints;
+        for (const Instance& instance : job.instances) {
+            paints.insert(hierarchy[instance.node].model->sources_of("Material"));
+        }
+        copies[job.recipe.geometry] += paints.size();
+    }
+    std::uint64_t corners = 0;
+    for (const auto& [geometry, count] : copies) {
+        if (count == 1) continue;
+        corners += count * geometry->record->array_of<std::int32_t>("PolygonVertexIndex").size();
+    }
+    if (corners / 3 > limits::triangles) {
+        throw ContentError(fmt::format(
+            "instances that differ in their materials or geometric transforms come to more than {} "
+            "triangles",
+            limits::triangles));
+    }
+}
+
 class MeshPlacer {
 public:
     MeshPlacer(const ObjectGraph& graph, const Hierarchy& hierarchy, SceneContent& scene,
@@ -168,6 +194,7 @@ void add_meshes(const ObjectGraph& graph, const Hierarchy& hierarchy, SceneConte
     for (const Node& node : hierarchy.nodes()) warn_of_losses(node, context);
     std::vector<MeshJob> jobs =
         plan_meshes(graph.document(), hierarchy, absolute_transforms(scene));
+    check_copies(jobs, hierarchy);
     std::size_t size = 0;
     for (const MeshJob& job : jobs) size += stored_size(*job.recipe.geometry);
     run_tasks(jobs.size(), size >= bytes_worth_threads,

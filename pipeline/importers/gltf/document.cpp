@@ -1,5 +1,6 @@
 #include "importers/gltf/document.hpp"
 
+#include <galley/pipeline/limits.hpp>
 #include <galley/pipeline/parallel.hpp>
 #include <galley/pipeline/text.hpp>
 
@@ -97,6 +98,9 @@ std::span<const std::byte> ByteRange::view(Bytes& scratch) const {
 Document::Document(const SourceFile& source, BuildContext& context) {
     ByteRange json = open(source);
     if (json.size() >= 4 && words_at<1>(json, 0)[0] == glb_magic) json = split_glb(json);
+    if (json.size() > limits::whole_file_bytes) {
+        throw ContentError("the JSON is past the limit of 4 GiB; export the data as a .bin file");
+    }
     {
         Bytes scratch;
         std::string_view text = as_text(json.view(scratch));
@@ -118,8 +122,8 @@ void Document::account_for(std::uint64_t bytes) const {
     const std::uint64_t allowed = (std::uint64_t{256} << 20U) + 1024 * source_bytes_;
     if (bytes > allowed || decoded_bytes_.fetch_add(bytes) + bytes > allowed) {
         throw ContentError(
-            "the data unpacks to over 1024 times the size of the files; a `count` "
-            "is probably wrong");
+            "the data unpacks to over 1024 times the size of the files; a `count` is wrong, or too "
+            "much is repeated");
     }
 }
 

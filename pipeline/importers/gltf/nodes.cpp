@@ -10,6 +10,8 @@
 #include <glm/ext/quaternion_double.hpp>
 #include <glm/ext/quaternion_geometric.hpp>
 
+#include <unordered_map>
+
 namespace galley::pipeline::gltf {
 
 namespace {
@@ -46,11 +48,14 @@ public:
           skins_(document.root()["skins"].items()),
           cameras_(document.root()["cameras"].items()),
           lights_(document.root().extension(lights_extension)["lights"].items()),
-          parents_(nodes_.size()) {
-        result_.nodes.resize(nodes_.size());
-    }
+          parents_(nodes_.size()) {}
 
     Hierarchy read() {
+        if (nodes_.size() > limits::nodes) {
+            throw ContentError(fmt::format("the file has more than {} nodes", limits::nodes));
+        }
+        account_for_copied_properties();
+        result_.nodes.resize(nodes_.size());
         link_nodes();
         for (const std::size_t root : scene_roots()) add_tree(root, Shown::yes);
         if (nodes_.empty()) show_meshes_alone();
@@ -60,6 +65,25 @@ public:
 
 private:
     enum class Shown : bool { no, yes };
+
+    /// Each node gets its own copy of its mesh's extras, and of its camera's and its light's values.
+    void account_for_copied_properties() const {
+        std::unordered_map<const Json*, std::size_t> sizes;
+        const auto size_of = [&](const Json& index, const std::vector<Json>& list) -> std::size_t {
+            if (index.type() != Json::Type::number || index.number() >= list.size()) return 0;
+            const Json& item = index.in(list);
+            const auto [entry, is_new] = sizes.try_emplace(&item);
+            const Json copied = &list == &meshes_ ? item["extras"] : item;
+            if (is_new && copied) entry->second = copied.minified().size();
+            return entry->second;
+        };
+        std::uint64_t bytes = 0;
+        for (const Json& node : nodes_) {
+            bytes += size_of(node["mesh"], meshes_) + size_of(node["camera"], cameras_) +
+                     size_of(node.extension(lights_extension)["light"], lights_);
+        }
+        document_.account_for(bytes);
+    }
 
     void link_nodes() {
         for (std::size_t node = 0; node < nodes_.size(); ++node) {

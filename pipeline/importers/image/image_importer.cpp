@@ -2,6 +2,7 @@
 #include "ktx2_layout.hpp"
 
 #include <galley/pipeline/image_importer.hpp>
+#include <galley/pipeline/limits.hpp>
 
 #include <fmt/core.h>
 
@@ -66,6 +67,13 @@ bool header_has_alpha(FileBytes file) {
     return kind != nullptr && kind->has_alpha != nullptr && kind->has_alpha(file);
 }
 
+Bytes read_within_limit(const SourceFile& file) {
+    if (file.size() > limits::whole_file_bytes) {
+        throw ContentError("the file is past the limit of 4 GiB for an image");
+    }
+    return file.read_all();
+}
+
 }  // namespace
 
 TextureContent decode_image_file(std::span<const std::byte> file) {
@@ -76,7 +84,7 @@ TextureContent decode_image_file(std::span<const std::byte> file) {
 
 TextureContent ImageImporter::import(const SourceFile& file, const Settings& /*settings*/,
                                      BuildContext& /*context*/) {
-    return decode_image_file(file.read_all());
+    return decode_image_file(read_within_limit(file));
 }
 
 bool image_has_alpha(std::span<const std::byte> file) {
@@ -94,7 +102,7 @@ std::string HasAlphaQuestion::answer(const SourceFile& file) {
     try {
         return header_has_alpha(start) ? "yes" : "no";
     } catch (const ContentError&) {
-        return image_has_alpha(file.read_all()) ? "yes" : "no";
+        return image_has_alpha(read_within_limit(file)) ? "yes" : "no";
     }
 }
 

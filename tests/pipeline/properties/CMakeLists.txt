@@ -1,3 +1,3 @@
 galley_add_test(properties
-  SOURCES random_scene.cpp round_trip_test.cpp ../animation/scenes.cpp
-  LIBRARIES galley_animation_test_support galley_export)
+  SOURCES limits_test.cpp random_scene.cpp round_trip_test.cpp ../animation/scenes.cpp
+  LIBRARIES galley_animation_test_support galley_export fmt::fmt)
