@@ -20,6 +20,7 @@ void idle(const Path& folder);
 void importers(const Path& folder);
 void textures(const Path& folder);
 void animation(const Path& folder);
+void devices(const Path& folder);
 
 void print_row(std::string_view work, std::string_view ours, std::string_view peer,
                std::string_view result);

@@ -22,11 +22,12 @@ struct Benchmark {
     void (*run)(const Path&);
 };
 
-constexpr std::array<Benchmark, 8> benchmarks{{{"cook", cook},
+constexpr std::array<Benchmark, 9> benchmarks{{{"cook", cook},
                                                {"scaling", scaling},
                                                {"features", features},
                                                {"idle", idle},
                                                {"load", load},
+                                               {"devices", devices},
                                                {"importers", importers},
                                                {"textures", textures},
                                                {"animation", animation}}};

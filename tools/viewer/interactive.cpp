@@ -12,9 +12,7 @@
 namespace galley::viewer {
 namespace {
 
-constexpr double seconds_between_reloads = 0.03;
-/// While nothing changes; these frames mend a window that was covered.
-constexpr double seconds_between_idle_frames = 0.25;
+constexpr double seconds_between_reloads = 0.015;
 
 constexpr auto report_reload = [](std::string_view name, const Result<>& outcome) {
     fmt::print(stderr, "{}\n",
@@ -57,7 +55,8 @@ private:
     void step() {
         const bool moving = playing_ && clip() != nullptr;
         const Input input = window_.take_input(moving ? 0 : seconds_between_reloads);
-        bool changed = moving || !has_drawn_ || input != Input{} || window_.size() != shot_.size;
+        if (moving || lost_ || input != Input{} || window_.size() != shot_.size)
+            needs_frame_ = true;
         handle(input);
         if (std::exchange(lost_, false)) {
             context_.lose_device();
@@ -72,17 +71,16 @@ private:
         }
         if (now - last_reload_ >= seconds_between_reloads) {
             last_reload_ = now;
-            if (content_.reload_changes(report_reload) > 0) changed = true;
+            if (content_.reload_changes(report_reload) > 0) needs_frame_ = true;
         }
         check(context_.update());
 
         const Size size = window_.size();
         if (size.width == 0 || size.height == 0) return;
-        if (!changed && now - last_frame_ < seconds_between_idle_frames) return;
-        last_frame_ = now;
+        if (!std::exchange(needs_frame_, false)) return;
         shot_.size = size;
         show_title(scene_.draw(window_.renderer(), shot_));
-        window_.show_frame();
+        needs_frame_ = !window_.show_frame();
         has_drawn_ = true;
         last_failure_.clear();
     }
@@ -148,9 +146,10 @@ private:
     bool closing_ = false;
     bool lost_ = false;
     bool has_drawn_ = false;
+    bool needs_frame_ = true;
     double last_step_ = glfwGetTime();
     double last_reload_ = 0;
-    double last_frame_ = 0;
+
     std::string last_failure_;
 };
 

@@ -10,6 +10,10 @@
 namespace galley::viewer {
 namespace {
 
+std::string_view driver_says(GLenum name) {
+    return reinterpret_cast<const char*>(glGetString(name));
+}
+
 void set_enabled(GLenum capability, bool enabled) { (enabled ? glEnable : glDisable)(capability); }
 
 void set_state(const format::RenderState& state, bool clockwise_front) {
@@ -49,10 +53,12 @@ GLuint make_sampler(const format::Sampler& values) {
 
 class OpenGlRenderer final : public Renderer {
 public:
-    explicit OpenGlRenderer(OpenGlDevice::GetProcAddress get_proc_address)
+    OpenGlRenderer(OpenGlDevice::GetProcAddress get_proc_address, bool in_window)
         : device_(check(OpenGlDevice::create(get_proc_address))),
-          es_(std::string_view(reinterpret_cast<const char*>(glGetString(GL_VERSION)))
-                  .starts_with("OpenGL ES")) {
+          es_(driver_says(GL_VERSION).starts_with("OpenGL ES")),
+          samples_(in_window && driver_says(GL_RENDERER).starts_with("llvmpipe")
+                       ? 0
+                       : samples_per_pixel) {
         GLuint vertex_array = 0;
         glGenVertexArrays(1, &vertex_array);
         glBindVertexArray(vertex_array);
@@ -92,10 +98,11 @@ public:
         check_errors();
     }
 
-    void show_frame() override {
+    bool show_frame() override {
         copy(multisampled_, resolved_);
         if (!es_) glDisable(GL_FRAMEBUFFER_SRGB);
         copy(resolved_, 0);
+        return true;
     }
 
     Picture read_frame() override {
@@ -118,8 +125,8 @@ private:
                                 GLenum format) {
             glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
             glRenderbufferStorageMultisample(GL_RENDERBUFFER,
-                                             framebuffer == resolved_ ? 0 : samples_per_pixel,
-                                             format, size.width, size.height);
+                                             framebuffer == resolved_ ? 0 : samples_, format,
+                                             size.width, size.height);
             glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
             glFramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, renderbuffer);
         };
@@ -165,6 +172,7 @@ private:
 
     Owned<OpenGlDevice> device_;
     bool es_;
+    GLsizei samples_;
     Size size_;
     GLuint multisampled_ = 0;
     GLuint resolved_ = 0;
@@ -177,8 +185,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Renderer> make_opengl_renderer(OpenGlDevice::GetProcAddress get_proc_address) {
-    return std::make_unique<OpenGlRenderer>(get_proc_address);
+std::unique_ptr<Renderer> make_opengl_renderer(OpenGlDevice::GetProcAddress get_proc_address,
+                                               bool in_window) {
+    return std::make_unique<OpenGlRenderer>(get_proc_address, in_window);
 }
 
 }  // namespace galley::viewer

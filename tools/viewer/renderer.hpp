@@ -32,6 +32,7 @@ struct Picture {
 
 /// Linear.
 inline constexpr std::array<float, 4> background{0.045F, 0.05F, 0.06F, 1};
+/// Except in a window that the CPU draws, whose frames they would make several times as slow.
 inline constexpr int samples_per_pixel = 4;
 
 /// What one resource of a program is given: a block's bytes, or a texture.
@@ -69,8 +70,8 @@ public:
     /// Clears the target, and abandons any frame that was not ended.
     virtual void begin_frame(Size size) = 0;
     virtual void draw(const Draw& draw) = 0;
-    /// Ends the frame, and copies it to the window.
-    virtual void show_frame() = 0;
+    /// Ends the frame, and copies it to the window. False if the window changed and missed it.
+    virtual bool show_frame() = 0;
     /// Ends the frame, and copies it to system memory.
     virtual Picture read_frame() = 0;
 };

@@ -64,11 +64,11 @@ public:
         vkCmdDrawIndexed(commands_, draw.index_count, draw.instance_count, draw.first_index, 0, 0);
     }
 
-    void show_frame() override {
+    bool show_frame() override {
         vkCmdEndRenderPass(commands_);
         const bool copied = swapchain_.record_copy(commands_, target_.image(), target_.size());
         run_commands();
-        if (copied) swapchain_.present();
+        return copied && swapchain_.present();
     }
 
     Picture read_frame() override {

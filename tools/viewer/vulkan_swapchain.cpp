@@ -54,7 +54,7 @@ bool VulkanSwapchain::record_copy(VkCommandBuffer commands, VkImage picture, Siz
     return true;
 }
 
-void VulkanSwapchain::present() {
+bool VulkanSwapchain::present() {
     VkSwapchainKHR swapchain = swapchain_.get();
     const VkPresentInfoKHR info{.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
                                 .swapchainCount = 1,
@@ -63,9 +63,10 @@ void VulkanSwapchain::present() {
     const VkResult result = vkQueuePresentKHR(gpu_.setup().queue, &info);
     if (result == VK_ERROR_OUT_OF_DATE_KHR) {
         size_ = {};
-    } else {
-        check(result);
+        return false;
     }
+    check(result);
+    return true;
 }
 
 void VulkanSwapchain::remake(Size size) {

@@ -15,7 +15,7 @@ public:
     /// is changing size and has none.
     bool record_copy(VkCommandBuffer commands, VkImage picture, Size size);
     /// Once those commands have run.
-    void present();
+    bool present();
 
 private:
     void remake(Size size);

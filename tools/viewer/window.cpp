@@ -59,9 +59,10 @@ Input Window::take_input(double seconds) {
     return std::exchange(input_, {});
 }
 
-void Window::show_frame() {
-    renderer_->show_frame();
+bool Window::show_frame() {
+    const bool shown = renderer_->show_frame();
     if (api_ != Api::vulkan) glfwSwapBuffers(window_.get());
+    return shown;
 }
 
 void Window::replace_device(Api api) {
@@ -94,6 +95,8 @@ void Window::open(int width, int height) {
     glfwSetKeyCallback(window, [](GLFWwindow* from, int key, int, int action, int) {
         if (action == GLFW_PRESS) owner(from).input_.keys.push_back(key);
     });
+    glfwSetWindowRefreshCallback(window,
+                                 [](GLFWwindow* from) { owner(from).input_.uncovered = true; });
     glfwSetScrollCallback(window, [](GLFWwindow* from, double, double y) {
         owner(from).input_.scroll += static_cast<float>(y);
     });
@@ -105,7 +108,7 @@ void Window::open(int width, int height) {
     } else {
         glfwMakeContextCurrent(window);
         glfwSwapInterval(1);
-        renderer_ = make_opengl_renderer(glfwGetProcAddress);
+        renderer_ = make_opengl_renderer(glfwGetProcAddress, true);
     }
 }
 

@@ -20,6 +20,8 @@ struct Input {
     std::array<float, 2> left_drag{};
     std::array<float, 2> right_drag{};
     float scroll = 0;
+    /// The window needs its picture again.
+    bool uncovered = false;
     bool closing = false;
 
     bool operator==(const Input&) const = default;
@@ -41,7 +43,8 @@ public:
     void set_title(const std::string& title);
     /// Waits for input, but no longer than `seconds`.
     Input take_input(double seconds);
-    void show_frame();
+    /// False if the frame must be drawn again.
+    [[nodiscard]] bool show_frame();
     /// Ends the device and its window, and opens others in their place.
     void replace_device(Api api);
 
