@@ -30,7 +30,8 @@ Registry stock_registry() {
     add_textures(registry);
     registry.add_processor<ModelProcessor>();
     registry.add_writer<ModelWriter>();
-    registry.add_library({"meshoptimizer", fmt::format("{}.{}", MESHOPTIMIZER_VERSION / 1000, MESHOPTIMIZER_VERSION % 1000 / 10)});
+    registry.add_library({"meshoptimizer", fmt::format("{}.{}", MESHOPTIMIZER_VERSION / 1000,
+                                                       MESHOPTIMIZER_VERSION % 1000 / 10)});
     registry.add_library({"zstd", ZSTD_versionString()});
     add_effects(registry);
     registry.add_importer<BytesImporter>();

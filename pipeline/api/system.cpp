@@ -60,7 +60,8 @@ void run_with_stack(std::size_t bytes, std::function<void()> task) {
     pthread_t thread{};
     const int error = pthread_create(&thread, &attributes, run, &packaged);
     pthread_attr_destroy(&attributes);
-    if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start a thread");
+    if (error != 0)
+        throw std::system_error(error, std::generic_category(), "cannot start a thread");
     pthread_join(thread, nullptr);
     result.get();
 }

@@ -104,9 +104,12 @@ void reduce_to_patch(ByAssetName<Member>& members, std::span<const std::string> 
 void refuse_deletions_after_failure(const std::string& cooked, const ByAssetName<Member>& members) {
     const auto gone = std::ranges::find(members, PackEncoding::deleted,
                                         [](const auto& it) { return it.second.entry.encoding; });
-    if (gone == members.end() || Snapshot(RecordPaths(cooked).snapshot).summary().configuration) return;
-    throw FileError(cooked, fmt::format("the last build here had failures, so the patch may be wrong "
-                                        "to delete `{}`; mend them and build again", gone->first));
+    if (gone == members.end() || Snapshot(RecordPaths(cooked).snapshot).summary().configuration)
+        return;
+    throw FileError(cooked,
+                    fmt::format("the last build here had failures, so the patch may be wrong "
+                                "to delete `{}`; mend them and build again",
+                                gone->first));
 }
 
 /// Compression pays if it saves an eighth, and at least a block of the disk.

@@ -99,7 +99,8 @@ void mount_pack_index(const std::string& path, ByAssetName<format::PackEntry>& e
             Decoder names(index.substr(format::pack_names_start(header)));
             names.take(entry.name_offset);
             const std::string name(names.take(entry.name_size));
-            if (!is_known(entry.encoding) || !format::NameLess()(previous, name)) throw DamagedData();
+            if (!is_known(entry.encoding) || !format::NameLess()(previous, name))
+                throw DamagedData();
             previous = name;
             entries.erase(name);
             if (entry.encoding != format::PackEncoding::deleted) entries.emplace(name, entry);

@@ -162,7 +162,8 @@ TEST_CASE("Mesa samples every cooked format as the source image, and as galley d
 /// Returns how many of the pictures were drawn, and not refused.
 int check_color_formats(std::initializer_list<Api> apis) {
     TestContent content;
-    const std::array<std::string, 9> formats{"rgba8", "rgba16f", "bc1", "bc3", "bc6h", "bc7", "astc4x4", "astc6x6", "astc8x8"};
+    const std::array<std::string, 9> formats{"rgba8", "rgba16f", "bc1",     "bc3",    "bc6h",
+                                             "bc7",   "astc4x4", "astc6x6", "astc8x8"};
     const Picture source = gradients(false, true);
     std::string rules;
     for (const std::string& format : formats) {

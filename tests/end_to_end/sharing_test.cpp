@@ -261,7 +261,8 @@ TEST_CASE("a patch does not delete an asset that failed to cook") {
     project.run({"pack", "out", "-o", "base.glypak"});
     project.write("box.gltf", "{");
     project.build();
-    const ProgramResult result = project.run({"pack", "out", "-o", "a.glypak", "--base", "base.glypak"});
+    const ProgramResult result =
+        project.run({"pack", "out", "-o", "a.glypak", "--base", "base.glypak"});
     CHECK(result.status == 1);
     CHECK_THAT(result.err, mentions("delete `box.gltf`"));
 }

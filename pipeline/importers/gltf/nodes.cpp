@@ -66,7 +66,8 @@ public:
 private:
     enum class Shown : bool { no, yes };
 
-    /// Each node gets its own copy of its mesh's extras, and of its camera's and its light's values.
+    /// Each node gets its own copy of its mesh's extras, and of its camera's and its light's
+    /// values.
     void account_for_copied_properties() const {
         std::unordered_map<const Json*, std::size_t> sizes;
         const auto size_of = [&](const Json& index, const std::vector<Json>& list) -> std::size_t {

@@ -28,7 +28,8 @@ struct TriangleFile : GltfFile {
 
 const std::string primitive = R"({"attributes":{"POSITION":0}})";
 
-/// One mesh of 100,000 triangles at 2,100 models, each unlike the rest in its transform or material.
+/// One mesh of 100,000 triangles at 2,100 models, each unlike the rest in its transform or
+/// material.
 std::string fbx_of_copies(bool by_material) {
     std::string objects = fmt::format(
         "Geometry: 1, \"\", \"Mesh\" {{\nVertices: 0,0,0,1,0,0,0,1,0\nPolygonVertexIndex: {}\n}}\n",
@@ -36,7 +37,8 @@ std::string fbx_of_copies(bool by_material) {
     std::string connections;
     for (int id = 2; id < 4202; id += 2) {
         objects += fmt::format(
-            "Model: {}, \"\", \"Mesh\" {{\nProperties70: {{\nP: \"GeometricTranslation\", \"\", \"\", "
+            "Model: {}, \"\", \"Mesh\" {{\nProperties70: {{\nP: \"GeometricTranslation\", \"\", "
+            "\"\", "
             "\"\", {}, 0, 0\n}}\n}}\nMaterial: {}, \"\", \"\" {{\n}}\n",
             id, by_material ? 0 : id, id + 1);
         connections += fmt::format("C: \"OO\",{0},0\nC: \"OO\",1,{0}\nC: \"OO\",{1},{0}\n", id,
@@ -67,7 +69,8 @@ TEST_CASE("a glTF that counts past a limit is refused from its count") {
     const auto refusal = [](std::uint64_t count, const std::string& node, const std::string& mesh) {
         TriangleFile file;
         file.accessor(fmt::format(R"("componentType":5126,"type":"VEC3","count":{})", count));
-        file.import(fmt::format(R"("nodes":[{{"mesh":0{}}}],"meshes":[{{"primitives":[{}]}}])", node, mesh));
+        file.import(fmt::format(R"("nodes":[{{"mesh":0{}}}],"meshes":[{{"primitives":[{}]}}])",
+                                node, mesh));
     };
     const std::string counted = R"({"attributes":{"POSITION":1}})";
     const std::string instanced =
@@ -80,8 +83,9 @@ TEST_CASE("a glTF that counts past a limit is refused from its count") {
 TEST_CASE("a glTF of too many nodes, or of too deep a JSON, is refused") {
     CHECK_THROWS_WITH(GltfFile().import(R"("nodes":[)" + list_of(limits::nodes + 1, "0") + "]"),
                       mentions("4000000 nodes"));
-    CHECK_THROWS_WITH(GltfFile().import(R"("extras":)" + std::string(1025, '[') + std::string(1025, ']')),
-                      mentions("too deep"));
+    CHECK_THROWS_WITH(
+        GltfFile().import(R"("extras":)" + std::string(1025, '[') + std::string(1025, ']')),
+        mentions("too deep"));
 }
 
 TEST_CASE("a glTF whose nodes would each copy a large value is refused") {
@@ -97,6 +101,6 @@ TEST_CASE("a glTF whose nodes would each copy a large value is refused") {
 
 TEST_CASE("an FBX whose instances would be copied past the limit is refused") {
     const std::string file = fbx_of_copies(GENERATE(false, true));
-    CHECK_THROWS_WITH(MemoryContext().import<FbxImporter>("a.fbx", file),
+    CHECK_THROWS_WITH(MemoryContext().import <FbxImporter>("a.fbx", file),
                       mentions("more than 200000000 triangles"));
 }

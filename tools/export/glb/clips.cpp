@@ -30,7 +30,8 @@ struct Channel {
     void drop_keys_before_start() {
         const auto started = std::ranges::upper_bound(times, 0.0F) - times.begin();
         if (started < 2) return;
-        values.erase(values.begin(), values.begin() + (started - 1) * (values.size() / times.size()));
+        values.erase(values.begin(),
+                     values.begin() + (started - 1) * (values.size() / times.size()));
         times.erase(times.begin(), times.begin() + (started - 1));
     }
 

@@ -34,7 +34,8 @@ public:
     ~File();
 
     static Result<File> open(std::string_view path) noexcept;
-    /// Another handle on a file that the caller has open. On Windows `descriptor` is the C library's.
+    /// Another handle on a file that the caller has open. On Windows `descriptor` is the C
+    /// library's.
     static Result<File> duplicate(int descriptor) noexcept;
     /// Opens an entry of this folder, unless it is a symbolic link.
     Result<File> open_entry(std::string_view name) const noexcept;
