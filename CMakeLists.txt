@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(galley VERSION 0.1.0 DESCRIPTION "A content pipeline for games, and its loader" LANGUAGES C CXX)
 
 include(CMakeDependentOption)

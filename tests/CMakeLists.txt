@@ -14,6 +14,7 @@ function(galley_add_test name)
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/pipeline)
   target_link_libraries(${name}_tests PRIVATE galley_test_support Catch2::Catch2WithMain ${arg_LIBRARIES})
+  galley_precompile_headers(${name}_tests <support/catch.hpp>)
   catch_discover_tests(${name}_tests TEST_PREFIX "${name}: " PROPERTIES LABELS ${name})
 endfunction()
 

@@ -26,7 +26,7 @@ bool is_folder(const SourceNode& node) {
 
 std::string fault_in_name(const std::string& name) {
     if (to_utf8(name) != name) return "the name is not UTF-8; rename the file";
-    if (name.find('\\') == std::string::npos) return "";
+    if (!name.contains('\\')) return "";
     return "the name has a backslash, which a game would read as a slash; rename the file";
 }
 

@@ -23,7 +23,7 @@ std::string escaped(std::string_view path, std::string_view special = " #:") {
     }
     std::string text;
     for (const char c : path) {
-        if (special.find(c) != std::string_view::npos) text += '\\';
+        if (special.contains(c)) text += '\\';
         if (c == '$') text += '$';
         text += c;
     }
@@ -73,7 +73,7 @@ std::vector<std::string> inputs_of(SourceTree& tree, const AssetGraph& graph,
             return folder_steps(reach.first, folder.name) <= reach.second;
         };
         if (std::ranges::any_of(reaches, is_within) &&
-            std::ranges::find(written, folder.real_path) == written.end()) {
+            !std::ranges::contains(written, folder.real_path)) {
             inputs.insert(folder.path);
         }
     });

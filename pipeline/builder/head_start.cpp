@@ -36,7 +36,7 @@ std::vector<Recipe> recipes_reading(Project& project, const RecordStore& records
     for (const auto& [name, bytes] : records.stored()) {
         // Searching a record is much cheaper than decoding it.
         const auto is_mentioned = [text = bytes](const std::string& file) {
-            return text.find(file) != std::string_view::npos;
+            return text.contains(file);
         };
         if (std::ranges::none_of(saved, is_mentioned)) continue;
         if (const auto record = try_decode<Record>(bytes)) {

@@ -113,7 +113,7 @@ private:
                     left_the_roots_ = left_the_roots_ || child->kind == Kind::outside_file ||
                                       child->kind == Kind::outside_folder;
                     SourceNode* next = tree_.resolve(*child);
-                    if (next != nullptr && std::ranges::find(reached, next) == reached.end()) {
+                    if (next != nullptr && !std::ranges::contains(reached, next)) {
                         reached.push_back(next);
                     }
                 }

@@ -57,8 +57,8 @@ bool listing_order(std::string_view a, std::string_view b) {
 
 bool is_contained(std::string_view name) {
     const std::vector<std::string_view> parts = split_path(name);
-    return !parts.empty() && !name.starts_with('/') && name.find('\0') == std::string_view::npos &&
-           std::ranges::find(parts, "..") == parts.end();
+    return !parts.empty() && !name.starts_with('/') && !name.contains('\0') &&
+           !std::ranges::contains(parts, "..");
 }
 
 }  // namespace galley::pipeline::builder

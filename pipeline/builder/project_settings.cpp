@@ -43,7 +43,7 @@ SettingValue to_value(const toml::node& node, int depth = 0) {
 
 void check_key(std::string_view key, std::span<const std::string_view> known,
                const std::string& place) {
-    if (std::ranges::find(known, key) != known.end()) return;
+    if (std::ranges::contains(known, key)) return;
     throw UsageError(place, fmt::format("unknown key `{}`{}", key, suggest_nearest(key, known)));
 }
 
@@ -116,7 +116,7 @@ public:
             for (const auto& [key, node] : toml::parse(text)) read_top_level(key, node);
         } catch (const toml::parse_error& error) {
             std::string cause(error.description());
-            if (cause.find("escape sequence") != std::string::npos) {
+            if (cause.contains("escape sequence")) {
                 cause += "; write a path with forward slashes, or in single quotes";
             }
             throw UsageError(place(error.source()), cause);
@@ -140,7 +140,7 @@ private:
     void read_top_level(const toml::key& key, const toml::node& node) {
         const std::string where = place(key.source());
         const std::vector<std::string_view> settings = settings_.catalog_.keys();
-        if (std::ranges::find(settings, key.str()) != settings.end()) {
+        if (std::ranges::contains(settings, key.str())) {
             throw UsageError(where, fmt::format("`{}` belongs in a [[rule]]; one with `match = "
                                                 "\"**\"` applies to every asset",
                                                 key.str()));

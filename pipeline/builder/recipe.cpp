@@ -14,8 +14,7 @@ using Overrides = std::vector<Request::Override>;
 /// `text` with `_` for all that some file system would refuse or misread.
 std::string safe_in_a_name(std::string text) {
     const auto is_unsafe = [](unsigned char c) {
-        return c <= ' ' || c >= 0x7f ||
-               std::string_view(R"(/\:*?"<>|@)").find(c) != std::string::npos;
+        return c <= ' ' || c >= 0x7f || std::string_view(R"(/\:*?"<>|@)").contains(c);
     };
     std::ranges::replace_if(text, is_unsafe, '_');
     return text;

@@ -98,7 +98,7 @@ void SourceTree::classify_link(SourceNode& link) const {
 
     // A hidden folder is not scanned, so the link is its only name.
     const auto name = path_within(link.real_path, root().real_path);
-    if (name && !name->starts_with('.') && name->find("/.") == std::string_view::npos) {
+    if (name && !name->starts_with('.') && !name->contains("/.")) {
         link.kind = Kind::folder_alias;
         return;
     }

@@ -98,7 +98,7 @@ void remove_unused_positions(MeshContent& mesh) {
     for (const GeometryContent& geometry : mesh.geometries) {
         for (const std::uint32_t index : geometry.vertices.position_indices) used[index] = 1;
     }
-    if (std::ranges::find(used, 0) == used.end()) return;
+    if (!std::ranges::contains(used, 0)) return;
 
     Array<std::uint32_t> moved(used.size());
     std::uint32_t kept = 0;

@@ -16,7 +16,7 @@ bool is_slash(char c) noexcept { return c == '/' || c == '\\'; }
 Result<std::string_view> clean_name(std::string_view name, NameBuffer& buffer) noexcept {
     const auto refuse = [name](const char* cause) { return invalid_argument(cause).in(name); };
     if (name.size() > buffer.size()) return refuse("an asset's name has at most 1024 bytes");
-    if (name.find('\0') != std::string_view::npos) return refuse("the name has a null character");
+    if (name.contains('\0')) return refuse("the name has a null character");
 
     std::size_t size = 0;
     std::size_t parts = 0;

@@ -3,6 +3,7 @@
 #include "chunk_decoder.hpp"
 #include "context_state.hpp"
 
+#include <cassert>
 #include <mutex>
 
 namespace galley {

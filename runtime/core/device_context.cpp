@@ -4,6 +4,8 @@
 #include "errors.hpp"
 #include "slot.hpp"
 
+#include <cassert>
+
 namespace galley {
 
 using detail::ContextState;

@@ -95,7 +95,7 @@ Result<File> File::open_entry(std::string_view name) const noexcept {
     std::array<wchar_t, 256> room;
     const std::span wide(room.data(), widen(name, room));
     // A colon would name another stream of a file.
-    if (wide.empty() || name.find(':') != std::string_view::npos) return not_found;
+    if (wide.empty() || name.contains(':')) return not_found;
 
     auto handle = open_in(native(handle_), wide, FILE_OPEN_REPARSE_POINT);
     if (!handle) return handle.error();

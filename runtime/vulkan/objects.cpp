@@ -1,6 +1,7 @@
 #include "objects.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace galley::vulkan {
 namespace {

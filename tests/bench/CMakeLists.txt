@@ -19,9 +19,8 @@ target_link_libraries(galley-load-bench
   PRIVATE galley_bench_support galley::runtime TBB::tbb TinyGLTF::TinyGLTF)
 
 add_executable(galley-bench
-  animation_bench.cpp cook_bench.cpp importers_bench.cpp main.cpp textures_bench.cpp)
+  animation_bench.cpp cook_bench.cpp devices_bench.cpp importers_bench.cpp main.cpp textures_bench.cpp)
 target_link_libraries(galley-bench PRIVATE
-  galley_bench_support galley_animation_test_support galley_fbx_writer galley::spng assimp::assimp)
-target_sources(galley-bench PRIVATE devices_bench.cpp)
-target_link_libraries(galley-bench PRIVATE galley_renderers)
+  galley_bench_support galley_animation_test_support galley_fbx_writer galley_renderers galley::spng
+  assimp::assimp)
 add_dependencies(galley-bench galley galley-load-bench)

@@ -195,8 +195,8 @@ SceneContent import_scene(const fs::path& file) {
         context.add_file(sibling.path().filename(), read_file(sibling));
     }
     SceneContent scene = extension == ".fbx"
-                             ? context.import <FbxImporter>(file.filename(), read_file(file))
-                             : context.import <GltfImporter>(file.filename(), read_file(file));
+                             ? context.import<FbxImporter>(file.filename(), read_file(file))
+                             : context.import<GltfImporter>(file.filename(), read_file(file));
     for (MeshContent& mesh : scene.meshes) {
         for (GeometryContent& geometry : mesh.geometries) geometry.material.reset();
     }

@@ -38,7 +38,7 @@ int main(int argc, char** argv) try {
     const std::string_view wanted = argc > 1 ? argv[1] : "all";
     const Path folder = argc > 2 ? std::filesystem::canonical(argv[2]) : Path();
     if (argc > 3 ||
-        (wanted != "all" && std::ranges::count(benchmarks, wanted, &Benchmark::name) == 0)) {
+        (wanted != "all" && !std::ranges::contains(benchmarks, wanted, &Benchmark::name))) {
         fmt::print(stderr, "usage: tools/bench [all");
         for (const Benchmark& benchmark : benchmarks) fmt::print(stderr, "|{}", benchmark.name);
         fmt::print(stderr, "] [FOLDER]\n");

@@ -1,5 +1,5 @@
 # A small game that cooks its content and draws it. See docs/installing.md.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(signpost LANGUAGES CXX)
 
 set(GALLEY_URL "" CACHE STRING "A git repository to fetch galley from")

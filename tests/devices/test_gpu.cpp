@@ -29,7 +29,7 @@ void get_integer(GLenum name, GLint* value) {
 const GLubyte* get_string(GLenum name, GLuint index) {
     const GLubyte* text = glGetStringi(name, index);
     const bool hidden =
-        std::ranges::count(faults->hidden_extensions, reinterpret_cast<const char*>(text)) > 0;
+        std::ranges::contains(faults->hidden_extensions, reinterpret_cast<const char*>(text));
     return hidden ? reinterpret_cast<const GLubyte*>("") : text;
 }
 

@@ -1,6 +1,6 @@
 # Writes the Nth fenced block of each language in each of PAGES as OUTPUT/<page>_<N>.<language>.
 # A C++ block is written as .inc, and one of the sources beside this script must include it.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 file(REMOVE_RECURSE ${OUTPUT})
 file(READ ${CMAKE_CURRENT_LIST_DIR}/game_samples.cpp game_samples)
 file(READ ${CMAKE_CURRENT_LIST_DIR}/tool_samples.cpp tool_samples)

@@ -43,7 +43,7 @@ TEST_CASE("a texture is found however its path was written", "[P1][P2][P3][P4]")
     const BuildRun build = project.build();
     REQUIRE(build.status == 0);
     CHECK(project.references("kit/models/a.obj") == Names{actual});
-    CHECK((build.err.find("a.mtl: warning: using") != std::string::npos) == warns);
+    CHECK((build.err.contains("a.mtl: warning: using")) == warns);
     CHECK_THAT(read_file(project.cooked("kit/models/a.obj")), !mentions("art"));
 }
 

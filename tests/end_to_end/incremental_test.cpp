@@ -254,9 +254,8 @@ TEST_CASE("after each of 200 random edits and kills, the output equals a clean b
         ever_cooked.merge(clean.having("cooked"));
     }
     const auto some_name_has = [&](std::string_view part) {
-        return std::ranges::any_of(ever_cooked, [&](const std::string& name) {
-            return name.find(part) != std::string::npos;
-        });
+        return std::ranges::any_of(ever_cooked,
+                                   [&](const std::string& name) { return name.contains(part); });
     };
     CHECK(some_name_has("@embedded/"));
     CHECK(some_name_has("@normal"));

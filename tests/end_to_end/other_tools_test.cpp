@@ -47,7 +47,7 @@ TEST_CASE("a depfile has Make and Ninja cook after each relevant change, and onl
     const auto cooks = [&] {
         const std::string said = succeed(project, {tool});
         let_the_clock_tick();
-        return said.find("galley cook") != std::string::npos;
+        return said.contains("galley cook");
     };
     const auto cooks_once = [&] { return cooks() && !cooks(); };
 
@@ -88,7 +88,7 @@ TEST_CASE("parallel cooks share a texture and an output folder") {
 TEST_CASE("galley_add_content keeps a folder and a pack up to date") {
     const SmallGame project;
     project.home().write("CMakeLists.txt", R"(
-        cmake_minimum_required(VERSION 3.25)
+        cmake_minimum_required(VERSION 4.4)
         project(game NONE)
         include("${GALLEY_SOURCE}/tools/cmake/galley_add_content.cmake")
         add_executable(galley::galley IMPORTED)

@@ -1,5 +1,5 @@
 # A studio's own content tool, and a game that loads what it cooks. See docs/extending.md.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(studio LANGUAGES CXX)
 
 if(PROJECT_IS_TOP_LEVEL)

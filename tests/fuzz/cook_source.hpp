@@ -31,7 +31,7 @@ template <class Importer>
 void fuzz_model(std::string_view file, std::string_view companion, std::size_t variant) {
     CompanionContext context(companion);
     try {
-        play_scene(context.import <Importer>("model", file), variant);
+        play_scene(context.import<Importer>("model", file), variant);
     } catch (const pipeline::ContentError&) {
         return;
     }

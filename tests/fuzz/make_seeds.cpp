@@ -61,7 +61,7 @@ std::string unpacked_glb(std::string_view glb) {
 template <class Importer>
 void add_cooked(const Seeds& seeds, std::string_view file) {
     try {
-        const SceneContent scene = CompanionContext().import <Importer>("model", file);
+        const SceneContent scene = CompanionContext().import<Importer>("model", file);
         seeds.add("gly", as_text(cook_model(scene, variant_of(file))));
     } catch (const ContentError&) {
         return;
@@ -80,7 +80,7 @@ void add_source(const Seeds& seeds, const fs::path& path, const std::vector<std:
         seeds.add("gltf", unpacked_glb(file));
     } else if (extension == ".obj") {
         seeds.add("obj", file);
-        if (file.find("usemtl") == std::string::npos) return;
+        if (!file.contains("usemtl")) return;
         for (const std::string& mtl : mtls) seeds.add("obj", joined(file, mtl));
     } else if (extension == ".image") {
         seeds.add(file.starts_with("DDS ")      ? "dds"
@@ -123,7 +123,7 @@ uniform sampler2D image;
 out vec4 color;
 void main() { color = texture(image, vec2(0)); })");
     const auto effect =
-        context.process<EffectProcessor>(context.import <EffectImporter>("a.effect", R"(
+        context.process<EffectProcessor>(context.import<EffectImporter>("a.effect", R"(
 [[technique]]
 name = "main"
 [[technique.pass]]

@@ -20,8 +20,7 @@ SampleBuild::SampleBuild() : cache_{.location = project_.home / "cache"} {
     project_.build();
 
     for (const fs::path& file : fs::recursive_directory_iterator(project_.home / "cache/records")) {
-        if (fs::is_regular_file(file) &&
-            test::read_file(file).find("seedling") != std::string::npos) {
+        if (fs::is_regular_file(file) && test::read_file(file).contains("seedling")) {
             cache_entry_ = file;
         }
     }

@@ -1,5 +1,5 @@
 # On its own, this builds the runtime and print-values for any platform. See tools/lanes.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(portable LANGUAGES CXX)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -242,7 +242,7 @@ TEST_CASE("inspect keeps awkward names as text") {
     CHECK(about["vertices"] == 4);
     const std::string table = project.run({"inspect", "out/a.gly"}).out;
     CHECK_THAT(table, mentions("triangles       2\n"));
-    CHECK(table.find('\x1b') == std::string::npos);
+    CHECK(!table.contains('\x1b'));
 }
 
 TEST_CASE("an export that cannot be done says why, and writes nothing") {

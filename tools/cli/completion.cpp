@@ -38,8 +38,7 @@ Words candidates(const pipeline::Registry& registry, std::span<const char* const
     Words names{"--help"};
     for (const OptionHelp& option : command->options) {
         if (option.is_positional) continue;
-        if (!option.value.empty() &&
-            std::ranges::count(option.names, words[words.size() - 2]) > 0) {
+        if (!option.value.empty() && std::ranges::contains(option.names, words[words.size() - 2])) {
             return values_of(option, registry);
         }
         names.push_back(option.names.back());

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace galley::cli {
 
@@ -216,7 +217,7 @@ std::vector<CommandHelp> describe_commands() {
         Arguments unused;
         command.declare(parser, unused);
         CommandHelp help{command.name, command.help, split(command.examples, '\n'), {}};
-        for (const CLI::Option* option : parser.get_options()) {
+        for (const CLI::Option* option : std::as_const(parser).get_options()) {
             help.options.push_back(describe(*option));
         }
         described.push_back(std::move(help));

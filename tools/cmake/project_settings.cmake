@@ -1,8 +1,15 @@
 # How galley's own targets are compiled, and the libraries that several of them share.
 
-set(CMAKE_CXX_STANDARD 20)
+# A cross build makes only the runtime, with the compiler that its platform has.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16
+   AND NOT CMAKE_CROSSCOMPILING)
+  message(FATAL_ERROR "galley needs GCC 16, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
+
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -10,14 +17,16 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
   endif()
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-  find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+  find_program(GALLEY_CCACHE ccache)
+  if(GALLEY_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # Without these, ccache takes no file that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${GALLEY_CCACHE})
+  endif()
 endif()
 
 # Fused multiply-add rounds differently, and cooked bytes must be the same on every CPU.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     -ffp-contract=off -fno-math-errno -ffunction-sections -fdata-sections)
-# g++ 12 raises these inside std::variant and std::string, on correct code.
-add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict;-Wno-free-nonheap-object>")
 add_link_options(LINKER:--gc-sections LINKER:--as-needed)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${GALLEY_WARNINGS_AS_ERRORS})
 
@@ -39,3 +48,14 @@ if(NOT TARGET meshoptimizer::meshoptimizer)
 endif()
 galley_find_c_library(zstd zstd.h)
 galley_find_c_library(xxhash xxhash.h)
+
+# Most of a file's compile time goes to the standard headers, so a target of many files parses them,
+# and any others that are named, once.
+function(galley_precompile_headers target)
+  if(PROJECT_IS_TOP_LEVEL)
+    target_precompile_headers(${target} PRIVATE
+      <algorithm> <array> <atomic> <chrono> <cmath> <expected> <filesystem> <functional> <map> <memory>
+      <mutex> <numeric> <optional> <set> <span> <string> <unordered_map> <variant> <vector> ${ARGN})
+    target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+  endif()
+endfunction()

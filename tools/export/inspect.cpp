@@ -103,7 +103,7 @@ std::string one_line(const Json& value) {
         return line.empty() ? "none" : line;
     }
     std::string text = to_text(value);
-    const bool is_plain = value.is_string() && text.size() > 2 && text.find('\\') == text.npos;
+    const bool is_plain = value.is_string() && text.size() > 2 && !text.contains('\\');
     return is_plain ? text.substr(1, text.size() - 2) : text;
 }
 

@@ -12,8 +12,7 @@ namespace {
 
 void mark_quads(VertexContent& vertices, std::span<const std::uint32_t> sizes,
                 std::span<const std::uint32_t> corners) {
-    if (vertices.find(channel::uv(0)) == nullptr || std::ranges::find(sizes, 4U) == sizes.end())
-        return;
+    if (vertices.find(channel::uv(0)) == nullptr || !std::ranges::contains(sizes, 4U)) return;
     const auto marks = vertices.add<std::uint32_t>(channel::in_quad);
     std::ranges::fill(marks, 0);
     for (const std::uint32_t size : sizes) {

@@ -75,7 +75,7 @@ private:
 
     void expect_keys(const toml::table& table, Names known) const {
         for (const auto& [key, value] : table) {
-            if (std::ranges::find(known, key.str()) != known.end()) continue;
+            if (std::ranges::contains(known, key.str())) continue;
             fail(value,
                  fmt::format("unknown key `{}`{}", key.str(), suggest_nearest(key.str(), known)));
         }

@@ -18,7 +18,7 @@ bool is_working_constraint(const fbx::Object& object) {
                                                     "Scale From Scales",
                                                     "Single Chain IK"};
     return object.is("Constraint") && object.properties.flag("Active", true) &&
-           std::ranges::find(types, object.record->text_of("Type")) != types.end();
+           std::ranges::contains(types, object.record->text_of("Type"));
 }
 
 void warn_of_constraints(const fbx::ObjectGraph& graph, BuildContext& context) {

@@ -10,7 +10,7 @@ Property read_property(const Record& record, bool has_subtype) {
     ValueReader values = record.values();
     Property property{.name = values.text(), .type = values.text()};
     if (has_subtype) values.next();
-    property.is_user = values.text().find('U') != std::string_view::npos;
+    property.is_user = values.text().contains('U');
     while (const std::optional<Value> value = values.next()) {
         if (!value->is_number()) {
             property.text = value->bytes;

@@ -229,13 +229,11 @@ std::optional<TextureSlot> slot_for(const Object& material, std::string_view pro
 
     const std::string word = join(" ", name, " ");
     for (const SlotRule& rule : slot_rules) {
-        if (rule.properties.find(word) == std::string_view::npos) continue;
+        if (!rule.properties.contains(word)) continue;
         const bool is_gloss = rule.slot == slot::roughness && holds_glossiness(material.properties);
         return TextureSlot{is_gloss ? "glossiness" : std::string(rule.slot), rule.usage};
     }
-    const auto mentions = [&](std::string_view part) {
-        return name.find(part) != std::string_view::npos;
-    };
+    const auto mentions = [&](std::string_view part) { return name.contains(part); };
     const bool is_color = (mentions("Color") || mentions("color")) && !mentions("Displacement");
     return TextureSlot{material.record->decode(name), mentions("Normal") ? TextureUsage::normal
                                                       : is_color         ? TextureUsage::color
@@ -263,7 +261,7 @@ void read_shading(const Object& material, const Document& document, MaterialCont
     merge_opacity_into_color(content);
 
     for (const Property& property : properties.own()) {
-        const bool is_of_shader = property.name.find('|') != std::string_view::npos;
+        const bool is_of_shader = property.name.contains('|');
         if (property.is_user || is_of_shader) properties.pass_on(property, content.opaque_data);
     }
 }

@@ -181,7 +181,7 @@ std::optional<Value> ValueReader::next_in_text() {
         return Value{.integer = word.front(), .real = static_cast<double>(word.front())};
     }
     // Windows prints what is not finite as 1.#INF, -1.#IND and the like.
-    if (word.find(".#") != std::string_view::npos) {
+    if (word.contains(".#")) {
         return Value{.kind = Value::Kind::real, .real = std::numeric_limits<double>::quiet_NaN()};
     }
     source_->fail(word, fmt::format("`{}` is not a number", to_utf8(word.substr(0, 40))));

@@ -114,7 +114,6 @@ TextureReader::TextureReader(const ObjectGraph& graph) {
 
 TextureReference TextureReader::read(const Object& texture) {
     const std::string path = best_path_of(texture);
-    // With bare braces, g++ 12 would destroy `file` twice if a later member threw.
     return {.file = FileReference{.written = path.empty() ? texture.name : path},
             .embedded = embedded_image(texture),
             .sampler = {.wrap_u = read_wrap(texture.properties, "WrapModeU"),

@@ -95,7 +95,7 @@ public:
         clip_.channels.reserve(channels.size());
         bool is_whole = true;
         for (const Json& channel : channels) {
-            const Json& sampler = channel["sampler"].in(samplers);
+            const Json sampler = channel["sampler"].in(samplers);
             AnimationChannel keys{.interpolation = read_interpolation(sampler["interpolation"]),
                                   .times = read_floats(Accessor(document_, sampler["input"]), 1)};
             if (keys.times.empty()) continue;

@@ -64,7 +64,7 @@ std::array<std::uint32_t, count> words_at(const ByteRange& file, std::uint64_t o
 
 /// The bytes that a buffer view, or its compressed form, names.
 ByteRange range_in(const std::vector<ByteRange>& buffers, const Json& view) {
-    const ByteRange& buffer = view["buffer"].in(buffers);
+    const ByteRange buffer = view["buffer"].in(buffers);
     const std::uint64_t offset = view["byteOffset"].whole(0);
     const std::uint64_t size = view["byteLength"].whole();
     if (!buffer.holds(offset, size)) view.fail("reaches past the end of its buffer");
@@ -172,7 +172,7 @@ void Document::check_version_and_extensions() const {
         throw ContentError(fmt::format("the file is glTF {}; export it as glTF 2.0", version));
     }
     for (const Json& required : root()["extensionsRequired"].items()) {
-        if (std::ranges::find(known_extensions, required.text()) == known_extensions.end()) {
+        if (!std::ranges::contains(known_extensions, required.text())) {
             throw ContentError(fmt::format(
                 "the file requires the extension {}, which galley does not read; export without it",
                 required.text()));

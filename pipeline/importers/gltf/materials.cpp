@@ -156,7 +156,7 @@ void Materials::read_extension(MaterialContent& material, const Json& extension)
 bool Materials::add_texture(MaterialContent& material, std::string_view slot, TextureUsage usage,
                             const Json& info) {
     if (!info) return false;
-    const Json& texture = info["index"].in(textures_);
+    const Json texture = info["index"].in(textures_);
     Json source = texture.extension("EXT_texture_webp")["source"];
     if (!source) source = texture["source"];
     if (!source) source = texture.extension("MSFT_texture_dds")["source"];

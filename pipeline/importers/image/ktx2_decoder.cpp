@@ -48,7 +48,7 @@ void check_orientation(const ktx2::Header& header, FileBytes file) {
     using namespace std::string_view_literals;
     const FileBytes keys = slice(file, header.keys_offset, header.keys_size);
     const std::string_view text(reinterpret_cast<const char*>(keys.data()), keys.size());
-    if (text.find("KTXorientation\0ru"sv) != std::string_view::npos) {
+    if (text.contains("KTXorientation\0ru"sv)) {
         throw ContentError("the KTX2's rows run from the bottom; save it with a top-left origin");
     }
 }

@@ -36,7 +36,7 @@ struct Resolution {
 
 Resolution take_header(FileBytes& rest) {
     for (std::string_view line = take_line(rest); !line.empty(); line = take_line(rest)) {
-        if (line.starts_with("FORMAT=") && line.find("rgbe") == std::string_view::npos) {
+        if (line.starts_with("FORMAT=") && !line.contains("rgbe")) {
             throw ContentError("the Radiance image is not RGBE");
         }
     }

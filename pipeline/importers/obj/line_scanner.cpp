@@ -9,7 +9,7 @@ namespace galley::pipeline::obj {
 
 void refuse_utf16(std::string_view start, const std::string& file) {
     if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff") ||
-        start.substr(0, 2).find('\0') != std::string_view::npos) {
+        start.substr(0, 2).contains('\0')) {
         throw ContentError({.file = file}, "the file is UTF-16 or not text; save it as UTF-8");
     }
 }
@@ -39,7 +39,7 @@ void LineScanner::fail(const std::string& cause) const {
 
 void LineScanner::fail_at_number() {
     const std::string_view found = word();
-    if (found.find(',') != std::string_view::npos) {
+    if (found.contains(',')) {
         fail("`" + excerpt(found) + "` has a decimal comma; export the file with decimal points");
     }
     fail("`" + excerpt(found) + "` is not a number");

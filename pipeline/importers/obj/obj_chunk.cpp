@@ -83,7 +83,7 @@ private:
         if (!text_.more()) text_.fail("a number is missing");
         if (const auto value = text_.try_number()) return std::isfinite(*value) ? *value : 0;
         LineScanner before = text_;
-        if (text_.word().find(".#") == std::string_view::npos) before.fail_at_number();
+        if (!text_.word().contains(".#")) before.fail_at_number();
         return 0;
     }
 
@@ -162,11 +162,11 @@ private:
         if (keyword == "usemtl") return add(material);
         if (keyword == "mtllib") return add(library);
         if (keyword == "surf") text_.fail("free-form surfaces are not supported; export polygons");
-        if (keyword.find('\0') != std::string_view::npos) text_.fail("the line is not text");
+        if (keyword.contains('\0')) text_.fail("the line is not text");
 
         if (keyword == "p" || keyword == "l" || keyword == "curv" || keyword == "curv2") {
             omit_point_or_line();
-        } else if (std::ranges::find(ignored_keywords, keyword) == ignored_keywords.end()) {
+        } else if (!std::ranges::contains(ignored_keywords, keyword)) {
             refuse_if_garbled(keyword);
             omit(chunk_.omissions[1],
                  [&] { return "the unknown statement `" + excerpt(keyword) + "` is skipped"; });

@@ -131,7 +131,7 @@ private:
         return std::ranges::any_of(set.runs, [&](const FaceRun& run) {
             const auto normals =
                 std::span(file_.corners[normal_list]).subspan(run.first_corner, run.corners);
-            return std::ranges::find(normals, no_element) != normals.end();
+            return std::ranges::contains(normals, no_element);
         });
     }
 

@@ -37,7 +37,7 @@ std::vector<ClipRange> parse_ranges(const SettingValue& value) {
     std::vector<ClipRange> ranges;
     for (const SettingValue& item : value.as_list()) {
         ClipRange range = parse_range(item);
-        if (std::ranges::count(ranges, range.name, &ClipRange::name) != 0) {
+        if (std::ranges::contains(ranges, range.name, &ClipRange::name)) {
             throw SettingError(fmt::format("two clips are called `{}`", range.name));
         }
         ranges.push_back(std::move(range));

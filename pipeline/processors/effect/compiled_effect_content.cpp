@@ -60,7 +60,7 @@ void CompiledEffectContent::check_parameters(const OpaqueData& parameters,
                                                       effect_name, describe(parameter)));
             }
         }
-        if (std::ranges::find(known, name) == known.end()) {
+        if (!std::ranges::contains(known, name)) {
             throw ContentError(where, fmt::format("{} has no parameter `{}`{}", effect_name, name,
                                                   suggest_nearest(name, known)));
         }

@@ -105,7 +105,7 @@ private:
         if (source == nullptr) {
             throw ContentError(fmt::format("the include `{}` was not found", reference.written));
         }
-        const bool is_new = std::ranges::find(seen_, source) == seen_.end();
+        const bool is_new = !std::ranges::contains(seen_, source);
         if (is_new) seen_.push_back(source);
         if (is_new && preamble_) check_macro_growth(*preamble_, seen_);
         const bool is_skipped = !is_new && source->include_once;
@@ -175,12 +175,12 @@ std::vector<ContentError> warnings_in(std::string_view log, const ShaderContent&
     std::vector<ContentError> warnings = diagnostics_in(log, "WARNING: ", top_file);
     for (const ContentError& warning : warnings) {
         const std::string_view text = warning.what();
-        if (text.find("Entry point not found") != text.npos) {
+        if (text.contains("Entry point not found")) {
             throw ContentError(
                 shader.identity,
                 fmt::format("`{}` has no function `{}`; name its `entry`", top_file, shader.entry));
         }
-        if (text.find("nitializer") != text.npos) {
+        if (text.contains("nitializer")) {
             throw ContentError(
                 warning.identity(),
                 fmt::format("{}; give its value under [parameters] in the effect", text));
@@ -188,9 +188,8 @@ std::vector<ContentError> warnings_in(std::string_view log, const ShaderContent&
     }
     std::erase_if(warnings, [](const ContentError& warning) {
         const std::string_view text = warning.what();
-        return text.find("forced to be") != text.npos ||
-               text.find("ignoring layout") != text.npos ||
-               text.find("default precisions") != text.npos;
+        return text.contains("forced to be") || text.contains("ignoring layout") ||
+               text.contains("default precisions");
     });
     return warnings;
 }

@@ -43,7 +43,7 @@ ShaderSource read_source(const SourceFile& file) {
     }
     const Bytes bytes = file.read_all();
     ShaderSource source{file.name(), to_utf8(as_text(bytes)) + '\n'};
-    if (source.text.find('\0') != std::string::npos) {
+    if (source.text.contains('\0')) {
         throw ContentError({file.name()}, "the file is binary or UTF-16; save the shader as UTF-8");
     }
     source.include_once = blank_pragma_once(source.text);

@@ -18,7 +18,7 @@ constexpr int max_operators = 1000;
     throw ContentError({source.name, static_cast<std::uint32_t>(breaks + 1)}, cause);
 }
 
-bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
+bool is_one_of(char c, std::string_view set) { return set.contains(c); }
 
 int depth_after(int depth, char c) {
     return std::max(0, depth + (is_one_of(c, "([{") ? 1 : 0) - (is_one_of(c, ")]}") ? 1 : 0));

@@ -141,7 +141,7 @@ std::vector<format::VertexInput> vertex_inputs(const ShaderInterface& vertex,
                                   variable.type.components, variable.type.locations};
         if (input.name.starts_with(instance_prefix)) {
             input.source = format::InputSource::instance;
-        } else if (std::ranges::find(optional_inputs, input.name) != optional_inputs.end()) {
+        } else if (std::ranges::contains(optional_inputs, input.name)) {
             input.source = format::InputSource::vertex_or_fallback;
             if (channel::is_set_of(input.name, "color")) input.fallback = {1, 1, 1, 1};
         }
@@ -157,7 +157,7 @@ bool skips_decoding(const ShaderInterface& vertex) {
         if (!is_uv && input.name != "position") return false;
         const std::string_view grid =
             is_uv ? format::uv_grid_parameter : format::position_grid_parameter;
-        return std::ranges::find(vertex.used_members, grid) == vertex.used_members.end();
+        return !std::ranges::contains(vertex.used_members, grid);
     });
 }
 

@@ -74,7 +74,7 @@ void check_custom_slots(const MaterialContent& material, const RuledSlots& ruled
         if (resource.kind == format::ResourceKind::texture) known.push_back(resource.name);
     }
     for (const std::string& name : ruled.custom) {
-        if (std::ranges::find(known, name) != known.end()) continue;
+        if (std::ranges::contains(known, name)) continue;
         throw ContentError({.object = material.name},
                            fmt::format("the effect `{}` has no texture `{}`{}", effect.asset, name,
                                        suggest_nearest(name, known)));

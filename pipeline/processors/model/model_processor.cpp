@@ -55,7 +55,7 @@ void settle_tangents(const MeshContent& mesh, GeometryContent& geometry,
     const auto normal_map = material.material.textures.find(slot::normal);
     const bool has_normal_map = normal_map != material.material.textures.end();
     const bool is_needed = find_attribute(settings.vertex_layout, channel::tangent) != nullptr ||
-                           std::ranges::count(material.required_channels, channel::tangent) > 0;
+                           std::ranges::contains(material.required_channels, channel::tangent);
     const bool is_wanted = settings.tangents == Tangents::always || has_normal_map ||
                            geometry.vertices.find(channel::tangent) != nullptr;
     if (is_needed || (is_wanted && settings.tangents != Tangents::never)) {

@@ -60,7 +60,7 @@ VertexAttribute parse_attribute(const SettingValue& entry) {
 std::vector<VertexAttribute> parse_layout(const SettingValue& value) {
     std::vector<VertexAttribute> layout;
     const auto has = [&](const auto& wanted, auto field) {
-        return std::ranges::find(layout, wanted, field) != layout.end();
+        return std::ranges::contains(layout, wanted, field);
     };
     for (const SettingValue& entry : value.as_list()) {
         VertexAttribute attribute = parse_attribute(entry);

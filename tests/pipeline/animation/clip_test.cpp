@@ -103,7 +103,7 @@ TEST_CASE("a clip of 4 s keeps its length and its last key, from glTF and from F
     MemoryContext context;
     const std::array<float, 8> keys{0, 4, 0, 0, 0, 2, 0, 0};
     context.add_file("keys.bin", {reinterpret_cast<const char*>(keys.data()), sizeof keys});
-    const SceneContent gltf = context.import <GltfImporter>("a.gltf", R"({
+    const SceneContent gltf = context.import<GltfImporter>("a.gltf", R"({
         "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"name": "Body"}],
         "buffers": [{"uri": "keys.bin", "byteLength": 32}],
         "bufferViews": [{"buffer": 0, "byteLength": 32}],
@@ -112,7 +112,7 @@ TEST_CASE("a clip of 4 s keeps its length and its last key, from glTF and from F
             {"bufferView": 0, "byteOffset": 8, "componentType": 5126, "count": 2, "type": "VEC3"}],
         "animations": [{"samplers": [{"input": 0, "output": 1}],
             "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}]})");
-    const SceneContent fbx = context.import <FbxImporter>("a.fbx", R"(; FBX 7.4.0 project file
+    const SceneContent fbx = context.import<FbxImporter>("a.fbx", R"(; FBX 7.4.0 project file
 FBXHeaderExtension:  {
     FBXVersion: 7400
 }

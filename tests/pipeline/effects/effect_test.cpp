@@ -28,7 +28,7 @@ struct Project : test::MemoryContext {
     }
 
     CompiledEffectContent compile(const std::string& effect = glsl_pass) {
-        return process<EffectProcessor>(import <EffectImporter>("a.effect", effect));
+        return process<EffectProcessor>(import<EffectImporter>("a.effect", effect));
     }
 
     /// As `file:line: cause`.

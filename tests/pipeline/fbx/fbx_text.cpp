@@ -68,7 +68,7 @@ std::string FbxText::text() const {
 
 ImportedFbx import_fbx(const std::string& bytes) {
     MemoryContext context;
-    ImportedFbx imported{context.import <pipeline::FbxImporter>("model.fbx", bytes)};
+    ImportedFbx imported{context.import<pipeline::FbxImporter>("model.fbx", bytes)};
     imported.warnings = context.warnings;
     validate_scene(imported);
     return imported;

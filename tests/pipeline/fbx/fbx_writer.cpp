@@ -69,8 +69,8 @@ private:
         if (name == "KeyValueFloat") return array<float>('f', numbers);
         // The text has the bits of these floats.
         if (name == "KeyAttrDataFloat") return array<std::int32_t>('f', numbers);
-        const bool is_whole = name.find("Index") != std::string_view::npos ||
-                              name.starts_with("KeyAttr") || name == "Materials";
+        const bool is_whole =
+            name.contains("Index") || name.starts_with("KeyAttr") || name == "Materials";
         return is_whole ? array<std::int32_t>('i', numbers) : array<double>('d', numbers);
     }
 

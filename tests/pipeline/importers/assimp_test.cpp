@@ -197,11 +197,11 @@ TEST_CASE("Assimp reads only the files that the build gives it", "[assimp]") {
     const std::string on_disk = folder.write("a.mtl", "newmtl paint\nmap_Kd a.png\n");
     const std::string text = "mtllib " + on_disk + "\nusemtl paint\n" + grid_obj(1);
     MemoryContext context;
-    for (const auto& material : context.import <AssimpImporter>("a.obj", text).materials) {
+    for (const auto& material : context.import<AssimpImporter>("a.obj", text).materials) {
         CHECK(material.textures.empty());
     }
     context.add_file(on_disk, read_file(on_disk));
-    CHECK(context.import <AssimpImporter>("a.obj", text).materials.at(0).textures.size() == 1);
+    CHECK(context.import<AssimpImporter>("a.obj", text).materials.at(0).textures.size() == 1);
 }
 
 TEST_CASE("a worker is reused, and its crash fails one asset", "[assimp][B8]") {
@@ -212,7 +212,7 @@ TEST_CASE("a worker is reused, and its crash fails one asset", "[assimp][B8]") {
     CHECK(workers() == first);
 
     CHECK_THROWS_WITH(
-        CrashingContext().import <AssimpImporter>("a.obj", "mtllib a.mtl\n" + grid_obj(1)),
+        CrashingContext().import<AssimpImporter>("a.obj", "mtllib a.mtl\n" + grid_obj(1)),
         mentions("crashed"));
     CHECK(triangles_of(import_file("c.ply", text_ply)) == std::vector{unit_triangle});
 
@@ -225,7 +225,7 @@ TEST_CASE("a worker past its time or memory fails one asset", "[assimp][B8]") {
         GENERATE(std::pair{"assimp_seconds", 0.001}, std::pair{"assimp_memory", 16.0});
     MemoryContext context;
     context.setting_values.emplace(key, limit);
-    CHECK_THROWS_WITH(context.import <AssimpImporter>("a.obj", grid_obj(300)), mentions(key));
+    CHECK_THROWS_WITH(context.import<AssimpImporter>("a.obj", grid_obj(300)), mentions(key));
     CHECK(triangles_of(import_file("a.ply", text_ply)) == std::vector{unit_triangle});
 }
 

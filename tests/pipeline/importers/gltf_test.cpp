@@ -309,17 +309,16 @@ TEST_CASE("a glTF's buffer may be a file, which must be whole", "[gltf][B8]") {
         one_mesh + "}";
     const std::string data = bytes_of({unit_triangle});
     MemoryContext context;
-    CHECK_THROWS_WITH(context.import <GltfImporter>("a.gltf", text),
+    CHECK_THROWS_WITH(context.import<GltfImporter>("a.gltf", text),
                       mentions("find the buffer `a.bin`"));
 
     context.add_file("a.bin", "");
-    CHECK_THROWS_WITH(context.import <GltfImporter>("a.gltf", text), mentions("the file is empty"));
+    CHECK_THROWS_WITH(context.import<GltfImporter>("a.gltf", text), mentions("the file is empty"));
     context.add_file("a.bin", data.substr(0, 30));
-    CHECK_THROWS_WITH(context.import <GltfImporter>("a.gltf", text), mentions("30 of 36 bytes"));
+    CHECK_THROWS_WITH(context.import<GltfImporter>("a.gltf", text), mentions("30 of 36 bytes"));
     // Past the size that is read in one piece.
     context.add_file("a.bin", data + std::string(std::size_t{9} << 20U, '\0'));
-    CHECK(triangles_of(context.import <GltfImporter>("a.gltf", text)) ==
-          std::vector{unit_triangle});
+    CHECK(triangles_of(context.import<GltfImporter>("a.gltf", text)) == std::vector{unit_triangle});
 }
 
 TEST_CASE("a faulty glTF is refused with the place and the cause", "[gltf]") {
@@ -344,7 +343,7 @@ TEST_CASE("a faulty glTF is refused with the place and the cause", "[gltf]") {
 
     const std::string whole = file.glb(one_mesh);
     for (std::size_t size = 0; size < whole.size(); ++size) {
-        REQUIRE_THROWS_AS(file.context.import <GltfImporter>("a.glb", whole.substr(0, size)),
+        REQUIRE_THROWS_AS(file.context.import<GltfImporter>("a.glb", whole.substr(0, size)),
                           ContentError);
     }
 }

@@ -12,7 +12,7 @@ namespace galley::test {
 template <class Importer>
 pipeline::SceneContent import_valid(MemoryContext& context, const std::string& name,
                                     std::string_view bytes) {
-    pipeline::SceneContent scene = context.import <Importer>(name, bytes);
+    pipeline::SceneContent scene = context.import<Importer>(name, bytes);
     validate_scene(scene);
     return scene;
 }

@@ -339,7 +339,7 @@ TEST_CASE("tangents are Blender's on a bent, mirrored patch, in quads and in tri
               {0.995, -0.083, -0.062},
               {-0.996, -0.069, 0.062},
               {0.972, -0.080, 0.223}}}));
-    MeshContent mesh = MemoryContext().import <ObjImporter>("a.obj", patch + faces).meshes.at(0);
+    MeshContent mesh = MemoryContext().import<ObjImporter>("a.obj", patch + faces).meshes.at(0);
     VertexContent& vertices = mesh.geometries.at(0).vertices;
     std::ranges::transform(vertices.position_indices,
                            vertices.add<glm::vec3>(channel::normal).begin(), [&](std::uint32_t at) {

@@ -101,6 +101,6 @@ TEST_CASE("a glTF whose nodes would each copy a large value is refused") {
 
 TEST_CASE("an FBX whose instances would be copied past the limit is refused") {
     const std::string file = fbx_of_copies(GENERATE(false, true));
-    CHECK_THROWS_WITH(MemoryContext().import <FbxImporter>("a.fbx", file),
+    CHECK_THROWS_WITH(MemoryContext().import<FbxImporter>("a.fbx", file),
                       mentions("more than 200000000 triangles"));
 }

@@ -157,7 +157,7 @@ public:
         return triangles_of_obj(exported("a.obj", options));
     }
     [[nodiscard]] SceneContent as_glb() const {
-        return MemoryContext().import <GltfImporter>("a.glb", exported("a.glb", {}));
+        return MemoryContext().import<GltfImporter>("a.glb", exported("a.glb", {}));
     }
 
 private:

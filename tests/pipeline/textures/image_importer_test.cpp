@@ -192,7 +192,7 @@ TEST_CASE("the content of a file decides how it is read, not its name") {
     for (const auto& [kind, file] : lossless_files(image)) {
         INFO(kind);
         MemoryContext context;
-        CHECK(texels_of(context.import <ImageImporter>("a.jpg", file)) == texels_of(image));
+        CHECK(texels_of(context.import<ImageImporter>("a.jpg", file)) == texels_of(image));
     }
 }
 

@@ -114,7 +114,7 @@ SceneContent finish(Conversion& conversion, std::string_view source) {
         throw ContentError("Assimp finds no mesh, skeleton or clip in the file");
     }
     if (conversion.extension == ".dae" && scene.animations.size() > 1 &&
-        source.find("<animation_clip") == std::string_view::npos) {
+        !source.contains("<animation_clip")) {
         merge_clips(scene.animations);
     }
     convert_axes_and_units(conversion);

@@ -25,7 +25,7 @@ Outcome run(const Job& job, Connection& build) {
     } catch (const std::exception& error) {
         const std::string_view cause = error.what();
         // Assimp passes on only the text of an exception.
-        const bool is_memory = cause.find("std::bad_") != std::string_view::npos;
+        const bool is_memory = cause.contains("std::bad_");
         outcome.error = is_memory ? "Assimp ran out of memory; a count in the file is probably "
                                     "wrong, or else raise `assimp_memory`"
                                   : to_utf8(cause);

@@ -99,7 +99,7 @@ bool take_property(std::string_view& bytes, const Property& property,
 }
 
 void check_length(const Header& header, std::string_view bytes) {
-    if (!header.order && bytes.find(',') != std::string_view::npos) {
+    if (!header.order && bytes.contains(',')) {
         throw ContentError("the numbers have decimal commas; export the file with decimal points");
     }
     for (const Element& element : header.elements) {

@@ -1,13 +1,11 @@
 #pragma once
 
 #include <array>
-#include <cassert>
 #include <cstdint>
-#include <optional>
+#include <expected>
 #include <string_view>
 #include <type_traits>
 #include <utility>
-#include <variant>
 
 namespace galley {
 
@@ -55,54 +53,18 @@ private:
     std::array<char, 118> asset_{};
 };
 
-/// A value or an error. Test it before taking either.
+/// A `std::expected` that an `Error` converts to. Test it before taking the value or the error.
 template <class T = void>
-class [[nodiscard]] Result {
+class [[nodiscard]] Result : public std::expected<T, Error> {
 public:
+    Result() noexcept
+        requires std::is_void_v<T>
+    = default;
     template <class From = T>
         requires std::is_convertible_v<From, T>
-    Result(From&& value) noexcept : state_(std::in_place_index<0>, std::forward<From>(value)) {}
-    Result(const Error& error) noexcept : state_(std::in_place_index<1>, error) {}
-
-    explicit operator bool() const noexcept { return state_.index() == 0; }
-
-    T& operator*() & noexcept { return *operator->(); }
-    const T& operator*() const& noexcept { return *operator->(); }
-    T operator*() && noexcept { return std::move(*operator->()); }
-    T* operator->() noexcept {
-        assert(*this);
-        return std::get_if<0>(&state_);
-    }
-    const T* operator->() const noexcept {
-        assert(*this);
-        return std::get_if<0>(&state_);
-    }
-
-    [[nodiscard]] const Error& error() const noexcept {
-        assert(!*this);
-        return *std::get_if<1>(&state_);
-    }
-
-private:
-    std::variant<T, Error> state_;
-};
-
-/// Success, as `return {};`, or an error.
-template <>
-class [[nodiscard]] Result<void> {
-public:
-    Result() noexcept : error_(std::nullopt) {}
-    Result(const Error& error) noexcept : error_(error) {}
-
-    explicit operator bool() const noexcept { return !error_; }
-
-    [[nodiscard]] const Error& error() const noexcept {
-        assert(error_);
-        return *error_;
-    }
-
-private:
-    std::optional<Error> error_;
+    Result(From&& value) noexcept
+        : std::expected<T, Error>(std::in_place, std::forward<From>(value)) {}
+    Result(const Error& error) noexcept : std::expected<T, Error>(std::unexpect, error) {}
 };
 
 }  // namespace galley
