@@ -197,7 +197,11 @@ std::string photo_png(std::uint32_t side) {
 
 std::vector<std::string> write_small_models(const test::ScratchFolder& folder, const Path& real,
                                             std::size_t count) {
-    const std::vector<Path> models = files_under(real, ".glb");
+    std::vector<Path> models = files_under(real, ".glb");
+    // The peers refuse some extensions.
+    std::erase_if(models, [](const Path& model) {
+        return file_size(model) > 1'000'000 || test::read_file(model).contains("extensionsRequired");
+    });
     std::vector<std::string> names(count);
     for (std::size_t i = 0; i < count; ++i) {
         names[i] = fmt::format("{}.glb", i);

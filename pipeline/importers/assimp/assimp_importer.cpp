@@ -136,13 +136,13 @@ SceneContent AssimpImporter::import(const SourceFile& source, const Settings& se
 std::string_view AssimpImporter::library_version() noexcept {
     // The system may update the library under a built galley. Its link tells the version for far
     // less than loading it would cost.
-    static const std::string version = [] {
+    static const std::string installed = [] {
         std::error_code error;
         const std::string file = std::filesystem::read_symlink(GALLEY_ASSIMP_LIBRARY, error);
         const std::size_t suffix = file.rfind(".so.");
         return suffix != std::string::npos ? file.substr(suffix + 4) : GALLEY_ASSIMP_VERSION;
     }();
-    return version;
+    return installed;
 }
 
 }  // namespace galley::pipeline
