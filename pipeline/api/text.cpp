@@ -1,5 +1,7 @@
 #include <galley/pipeline/text.hpp>
 
+#include <fmt/core.h>
+#include <iconv.h>
 #include <simdjson.h>
 
 namespace galley::pipeline {
@@ -12,13 +14,29 @@ std::string_view as_text(std::span<const std::byte> bytes) noexcept {
 
 std::string to_utf8(std::string_view text) {
     if (simdjson::validate_utf8(text.data(), text.size())) return std::string(text);
+    iconv_t converter = iconv_open("UTF-8//IGNORE", "WINDOWS-1252");
+    std::string result(3 * text.size(), '\0');
+    char* from = const_cast<char*>(text.data());
+    char* to = result.data();
+    std::size_t left = text.size();
+    std::size_t room = result.size();
+    iconv(converter, &from, &left, &to, &room);
+    iconv_close(converter);
+    result.resize(result.size() - room);
+    return result;
+}
+
+std::string printable(std::string_view text) {
+    const std::string utf8 = to_utf8(text);
     std::string result;
-    for (const unsigned char latin1 : text) {
-        if (latin1 < 0x80) {
-            result += static_cast<char>(latin1);
+    for (std::size_t i = 0; i < utf8.size(); ++i) {
+        // U+0080 to U+009F are controls too.
+        const bool is_c1 = utf8[i] == '\xc2' && static_cast<unsigned char>(utf8[i + 1]) < 0xa0;
+        const unsigned char c = utf8[is_c1 ? ++i : i];
+        if (is_c1 || (c < ' ' && c != '\t') || c == 0x7f) {
+            result += fmt::format("\\x{:02x}", c);
         } else {
-            result += static_cast<char>(0xc0U | latin1 >> 6U);
-            result += static_cast<char>(0x80U | (latin1 & 0x3fU));
+            result += static_cast<char>(c);
         }
     }
     return result;

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace galley::pipeline::builder {
 
@@ -26,8 +27,17 @@ bool is_folder(const SourceNode& node) {
 
 std::string fault_in_name(const std::string& name) {
     if (to_utf8(name) != name) return "the name is not UTF-8; rename the file";
-    if (!name.contains('\\')) return "";
-    return "the name has a backslash, which a game would read as a slash; rename the file";
+    if (name.contains('\\')) {
+        return "the name has a backslash, which a game would read as a slash; rename the file";
+    }
+    if (name.size() > format::max_name_size ||
+        std::cmp_greater_equal(std::ranges::count(name, '/'), format::max_name_parts)) {
+        return fmt::format("a game loads no name of over {} bytes or {} parts; move the file",
+                           format::max_name_size, format::max_name_parts);
+    }
+    if (name.starts_with(".galley/"))
+        return "`.galley` is the name of galley's own folder; move the file";
+    return "";
 }
 
 }  // namespace

@@ -83,6 +83,14 @@ const ImporterEntry* Catalog::importer_for(std::string_view source,
     return found != importers_by_extension_.end() ? found->second : nullptr;
 }
 
+const ImporterEntry* Catalog::importer_that_takes(std::string_view key) const {
+    const auto& importers = registry_.importers();
+    const auto found = std::ranges::find_if(importers, [&](const ImporterEntry& entry) {
+        return declares(processor(entry.default_processor), key);
+    });
+    return found != importers.end() ? &*found : nullptr;
+}
+
 bool Catalog::is_source(std::string_view source, const SettingValues& values) const {
     const auto skip = values.find(key::skip);
     if (skip != values.end() && skip->second.as_bool()) return false;

@@ -44,6 +44,8 @@ public:
     /// The importer that `values` or else the extension picks.
     [[nodiscard]] const ImporterEntry* importer_for(std::string_view source,
                                                     const SettingValues& values) const;
+    /// An importer whose usual processor takes the setting `key`.
+    [[nodiscard]] const ImporterEntry* importer_that_takes(std::string_view key) const;
     /// Whether the extension or the settings make this file an asset.
     [[nodiscard]] bool is_source(std::string_view source, const SettingValues& values) const;
     /// Either part is null if there is none, and the two may not fit each other.

@@ -1,6 +1,7 @@
 #include "builder/cooker.hpp"
 
 #include "builder/archive.hpp"
+#include "builder/lfs_pointer.hpp"
 #include "builder/paths.hpp"
 
 #include <galley/pipeline/cooked_writer.hpp>

@@ -86,7 +86,8 @@ std::string make_rule(const std::string& target, std::span<const std::string> in
     std::string empty_rules;
     for (const std::string& input : inputs) {
         rule += " \\\n  " + escaped(input);
-        empty_rules += escaped(input) + ":\n";
+        // With `%` this is a pattern, which Make drops unless it has a recipe. Ninja knows no `\%`.
+        empty_rules += escaped(input) + (input.contains('%') ? ":\n\t\n" : ":\n");
     }
     return rule + '\n' + empty_rules;
 }

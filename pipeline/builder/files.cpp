@@ -180,8 +180,9 @@ Stamp replace_file(const std::string& path, const std::string& staging, ByteSpan
 }
 
 void save_file(const std::string& path, std::string_view text) {
-    const FileKind kind = own_status_of(path).kind;
-    if (kind == FileKind::link || kind == FileKind::other) {
+    // These links stand for open files.
+    if (own_status_of(path).kind == FileKind::other || path.starts_with("/dev/std") ||
+        path.starts_with("/dev/fd/") || path.starts_with("/proc/self/fd/")) {
         if (!(std::ofstream(path) << text << std::flush)) fail(path, "write the file");
         return;
     }

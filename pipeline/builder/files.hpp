@@ -107,7 +107,8 @@ Stamp replace_file(const std::string& path, const std::string& staging,
                    const std::function<void(const File&)>& fill);
 Stamp replace_file(const std::string& path, const std::string& staging, ByteSpan bytes);
 
-/// Writes a file that the user named, with its folders. A device or a pipe is written in place.
+/// Writes a file that the user named, with its folders. A device or a pipe is written in place,
+/// but a link is replaced.
 void save_file(const std::string& path, std::string_view text);
 
 struct FolderEntry {

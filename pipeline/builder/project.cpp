@@ -1,6 +1,7 @@
 #include "builder/project.hpp"
 
 #include "builder/archive.hpp"
+#include "builder/lfs_pointer.hpp"
 #include "builder/paths.hpp"
 
 #include <fmt/core.h>
@@ -32,17 +33,6 @@ std::string writers_of(const Registry& registry, std::string_view kind) {
 }
 
 }  // namespace
-
-void refuse_lfs_pointer(const SourceFile& file) {
-    constexpr std::string_view mark = "version https://git-lfs.github.com/spec/";
-    constexpr std::uint64_t largest_pointer = 1024;
-    if (file.size() < mark.size() || file.size() > largest_pointer) return;
-    std::array<std::byte, mark.size()> start{};
-    file.read(0, start);
-    if (chars_of(start) != mark) return;
-    throw ContentError({.file = file.name()},
-                       "this is a Git LFS pointer, not the file itself; run `git lfs pull`");
-}
 
 Digest tools_digest(const Registry& registry) {
     Encoder encoder;

@@ -87,9 +87,6 @@ private:
     std::map<std::pair<std::string, std::string>, AskedOnce> replies_;
 };
 
-/// Throws ContentError if `file` is a Git LFS pointer in place of the real thing.
-void refuse_lfs_pointer(const SourceFile& file);
-
 /// Covers the version of galley and of all that the registry holds, but no setting.
 Digest tools_digest(const Registry& registry);
 

@@ -1,6 +1,7 @@
 #include "builder/project_settings.hpp"
 
 #include "builder/files.hpp"
+#include "builder/lfs_pointer.hpp"
 #include "builder/paths.hpp"
 
 #include <fmt/core.h>
@@ -119,6 +120,7 @@ public:
             if (cause.contains("escape sequence")) {
                 cause += "; write a path with forward slashes, or in single quotes";
             }
+            if (text.starts_with(lfs_pointer_start)) cause = lfs_pointer_cause;
             throw UsageError(place(error.source()), cause);
         }
     }

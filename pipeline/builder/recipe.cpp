@@ -73,6 +73,20 @@ Recipe embedded_recipe(const Catalog& catalog, const ProjectSettings& settings,
     return recipe;
 }
 
+Recipe file_recipe(const Catalog& catalog, const ProjectSettings& settings,
+                   const Request& request) {
+    Recipe recipe = plain_recipe(settings, request.source);
+    const Overrides changes = differences(catalog, request.overrides, recipe.values);
+    if (changes.empty()) return recipe;
+
+    recipe.name += suffix_for(changes);
+    recipe.values = settings.values_for({recipe.source, recipe.name});
+    // A rule for the derived name cannot undo what was asked for.
+    for (const SettingOverride& change : request.overrides)
+        recipe.values[change.key] = change.value;
+    return recipe;
+}
+
 }  // namespace
 
 bool agree(const Catalog& catalog, const Recipe& a, const Recipe& b) {
@@ -95,15 +109,13 @@ Recipe plain_recipe(const ProjectSettings& settings, const std::string& source) 
 Recipe requested_recipe(const Catalog& catalog, const ProjectSettings& settings,
                         const Request& request) {
     if (request.embedded) return embedded_recipe(catalog, settings, request);
-    Recipe recipe = plain_recipe(settings, request.source);
-    const Overrides changes = differences(catalog, request.overrides, recipe.values);
-    if (changes.empty()) return recipe;
-
-    recipe.name += suffix_for(changes);
-    recipe.values = settings.values_for({recipe.source, recipe.name});
-    // A rule for the derived name cannot undo what was asked for.
-    for (const SettingOverride& change : request.overrides)
-        recipe.values[change.key] = change.value;
+    Recipe recipe = file_recipe(catalog, settings, request);
+    // Where the extension tells nothing, the settings that are asked for tell the kind of content.
+    if (!request.overrides.empty() && !catalog.route(recipe.source, recipe.values).importer) {
+        if (const ImporterEntry* importer = catalog.importer_that_takes(request.overrides[0].key)) {
+            recipe.values[std::string(key::importer)] = SettingValue{std::string(importer->name)};
+        }
+    }
     return recipe;
 }
 

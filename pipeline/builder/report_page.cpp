@@ -1,5 +1,7 @@
 #include <galley/pipeline/report.hpp>
 
+#include <galley/pipeline/text.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -78,7 +80,7 @@ show();
 
 std::string escaped(std::string_view text) {
     std::string html;
-    for (const char c : text) {
+    for (const char c : printable(text)) {
         switch (c) {
             case '&': html += "&amp;"; break;
             case '<': html += "&lt;"; break;

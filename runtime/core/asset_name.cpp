@@ -28,7 +28,7 @@ Result<std::string_view> clean_name(std::string_view name, NameBuffer& buffer) n
 
         if (part == ".." || end == 0) return refuse("the name leads outside the content");
         if (part.empty() || part == ".") continue;
-        if (++parts > max_name_parts) return refuse("an asset's name has at most 64 parts");
+        if (++parts > format::max_name_parts) return refuse("an asset's name has at most 64 parts");
         if (size > 0) buffer[size++] = '/';
         std::ranges::copy(part, buffer.data() + size);
         size += part.size();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <galley/format/asset_name.hpp>
 #include <galley/result.hpp>
 
 #include <array>
@@ -9,10 +10,7 @@
 
 namespace galley::detail {
 
-inline constexpr std::size_t max_name_size = 1024;
-inline constexpr std::size_t max_name_parts = 64;
-
-using NameBuffer = std::array<char, max_name_size>;
+using NameBuffer = std::array<char, format::max_name_size>;
 
 /// Writes `name` as a `Source` is given it. Fails with `invalid_argument` if it is empty, too long,
 /// absolute or has a `..` part.

@@ -91,7 +91,7 @@ Result<File> FolderSource::find(std::string_view name) const noexcept {
     const auto clean = detail::clean_name(name, buffer);
     if (!clean) return clean.error();
 
-    std::array<char, detail::max_name_size + format::cooked_extension.size()> path;
+    std::array<char, format::max_name_size + format::cooked_extension.size()> path;
     char* end = std::ranges::copy(*clean, path.data()).out;
     end = std::ranges::copy(format::cooked_extension, end).out;
     return open_beneath(folder_, {path.data(), end}, 0, *listings_);

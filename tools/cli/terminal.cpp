@@ -1,5 +1,7 @@
 #include "terminal.hpp"
 
+#include <galley/pipeline/text.hpp>
+
 #include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -10,21 +12,7 @@
 
 namespace galley::cli {
 
-namespace {
-
-std::string printable(std::string_view text) {
-    std::string result;
-    for (const unsigned char c : text) {
-        if ((c < ' ' && c != '\n' && c != '\t') || c == 0x7f) {
-            result += fmt::format("\\x{:02x}", c);
-        } else {
-            result += static_cast<char>(c);
-        }
-    }
-    return result;
-}
-
-}  // namespace
+using pipeline::printable;
 
 void print_line(std::FILE* stream, std::string_view text) {
     std::fputs((printable(text) + '\n').c_str(), stream);
@@ -49,8 +37,7 @@ void ProgressLine::show(std::size_t done, std::size_t total, std::string_view na
     next_draw_ = now + std::chrono::milliseconds(50);
     is_shown_ = true;
 
-    std::string line =
-        printable(fmt::format("[{}/{}] {}", done, total, name.substr(0, name.find('\n'))));
+    std::string line = printable(fmt::format("[{}/{}] {}", done, total, name));
     // No character is wider than its UTF-8 is long, so this much does not wrap.
     std::size_t length = std::min(line.size(), columns_ - 1);
     while (length > 0 && (line[length] & 0xc0) == 0x80) --length;

@@ -10,7 +10,8 @@ add_executable(galley-assimp
 target_include_directories(galley-assimp PRIVATE ${PROJECT_SOURCE_DIR}/pipeline)
 target_link_libraries(galley-assimp PRIVATE galley_dom assimp::assimp fmt::fmt Threads::Threads)
 
-target_sources(galley_pipeline PRIVATE assimp_importer.cpp worker_path.cpp worker_process.cpp)
+target_sources(galley_pipeline PRIVATE
+  assimp_importer.cpp stated_counts.cpp worker_path.cpp worker_process.cpp)
 add_dependencies(galley_pipeline galley-assimp)
 set_property(SOURCE assimp_importer.cpp TARGET_DIRECTORY galley_pipeline
   PROPERTY COMPILE_DEFINITIONS GALLEY_ASSIMP_VERSION="${assimp_VERSION}"

@@ -1,5 +1,6 @@
 #include "importers/assimp/assimp_importer.hpp"
 
+#include "importers/assimp/stated_counts.hpp"
 #include "importers/assimp/worker_process.hpp"
 
 #include <fmt/core.h>
@@ -127,6 +128,7 @@ void AssimpImporter::Settings::declare(SettingList& list) {
 
 SceneContent AssimpImporter::import(const SourceFile& source, const Settings& settings,
                                     BuildContext& context) {
+    assimp::check_stated_counts(source);
     assimp::Outcome outcome = assimp::run_in_worker(source, settings, context);
     if (outcome.error) throw ContentError(*outcome.error);
     for (const std::string& warning : outcome.warnings) context.warn({}, warning);

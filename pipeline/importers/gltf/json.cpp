@@ -141,6 +141,10 @@ JsonDocument::JsonDocument(std::string_view text) : parsed_(std::make_unique<Par
     element root;
     const auto error =
         parser.parse_into_document(parsed_->document, text.data(), text.size()).get(root);
+    if (error == simdjson::DEPTH_ERROR) {
+        throw ContentError(fmt::format("the glTF's JSON is nested past the limit of {} levels",
+                                       parser.max_depth()));
+    }
     if (error != simdjson::SUCCESS) {
         throw ContentError(fmt::format("the glTF's JSON is damaged or cut short: {}",
                                        simdjson::error_message(error)));

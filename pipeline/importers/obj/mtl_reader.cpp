@@ -94,6 +94,11 @@ std::array<float, 2> read_option_numbers(LineScanner& text, float fallback) {
         const std::optional<float> value = text.try_number();
         if (!value || !std::isfinite(*value)) {
             text = before;
+            // Else a number with a decimal comma would pass for the start of the file's name.
+            if (LineScanner(text).word().find_first_not_of("0123456789+-,") ==
+                std::string_view::npos) {
+                text.fail_at_number();
+            }
             break;
         }
         values[i] = *value;

@@ -233,6 +233,7 @@ CompiledShader compile_shader(const ShaderContent& shader, const Defines& define
         throw ContentError(shader.identity,
                            fmt::format("the shader `{}` was not found", shader.file.written));
     }
+    if (source->text == "\n") throw ContentError({source->name}, "the file is empty");
     const bool is_hlsl = shader.language == ShaderLanguage::hlsl;
     const std::string preamble = preamble_of(shader.language, defines);
     Unit input(shader.stage, source->text, source->name.c_str());

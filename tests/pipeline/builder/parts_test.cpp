@@ -179,7 +179,7 @@ TEST_CASE("names in a depfile stay text") {
     const std::vector<std::string> inputs{"a b#$:%.png", "x; touch y.png"};
     CHECK(make_rule("out/a b%.gly", inputs) ==
           "out/a\\ b\\%.gly: \\\n  a\\ b\\#$$\\:%.png \\\n  .galley-always-cook\n"
-          "a\\ b\\#$$\\:%.png:\n.galley-always-cook:\n");
+          "a\\ b\\#$$\\:%.png:\n\t\n.galley-always-cook:\n");
 }
 
 TEST_CASE("a build sums up in one line") {

@@ -85,7 +85,7 @@ TEST_CASE("a glTF of too many nodes, or of too deep a JSON, is refused") {
                       mentions("4000000 nodes"));
     CHECK_THROWS_WITH(
         GltfFile().import(R"("extras":)" + std::string(1025, '[') + std::string(1025, ']')),
-        mentions("too deep"));
+        mentions("limit of 1024 levels"));
 }
 
 TEST_CASE("a glTF whose nodes would each copy a large value is refused") {

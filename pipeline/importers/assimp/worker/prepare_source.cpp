@@ -62,8 +62,21 @@ void expect_last_line(std::string_view text, std::string_view word) {
     }
 }
 
+/// Assimp knows an STL's keywords only in lower case. A solid's name keeps its own.
+void lower_stl_keywords(Bytes& file) {
+    for (std::string_view text = as_text(file); !text.empty();) {
+        const std::string_view line = take_line(text);
+        std::string_view rest = line;
+        const std::string_view first = take_word(rest);
+        if (first.empty() || first[0] >= 'a') continue;
+        const std::string_view keywords = ascii_lower(first).ends_with("solid") ? first : line;
+        std::ranges::copy(ascii_lower(keywords), const_cast<char*>(keywords.data()));
+    }
+}
+
 /// Returns the length without padding, which Assimp would refuse.
-std::size_t check_stl(std::string_view bytes) {
+std::size_t prepare_stl(Bytes& file) {
+    const std::string_view bytes(reinterpret_cast<const char*>(file.data()), file.size());
     constexpr std::size_t header = 84;
     constexpr std::size_t facet = 50;
     std::string_view start = bytes.substr(0, header);
@@ -71,6 +84,7 @@ std::size_t check_stl(std::string_view bytes) {
     const bool is_text = std::ranges::none_of(start, [](char c) { return c >= 0 && c < '\t'; });
     if (is_text && ascii_lower(take_word(start)).starts_with("solid")) {
         expect_last_line(bytes, "endsolid");
+        if (!bytes.contains("vertex")) lower_stl_keywords(file);
         const std::size_t vertex = bytes.find("vertex");
         if (vertex != std::string_view::npos &&
             bytes.substr(vertex, bytes.find("endloop", vertex) - vertex).find(',') !=
@@ -257,7 +271,7 @@ void prepare_source(std::string_view extension, Bytes& file) {
                      "bytes");
     }
     const bool is_x = extension == ".x" && bytes.size() >= 16;
-    if (extension == ".stl") return file.resize(check_stl(bytes));
+    if (extension == ".stl") return file.resize(prepare_stl(file));
     if (extension == ".ply") return prepare_ply(file);
     if (extension == ".dae") {
         trim_after_tags(file);

@@ -8,6 +8,9 @@
 
 namespace galley::format {
 
+inline constexpr std::size_t max_name_size = 1024;
+inline constexpr std::size_t max_name_parts = 64;
+
 constexpr unsigned char fold_name_char(char c) noexcept {
     if (c >= 'A' && c <= 'Z') return static_cast<unsigned char>(c - 'A' + 'a');
     return static_cast<unsigned char>(c == '\\' ? '/' : c);
