@@ -21,10 +21,6 @@ target_link_libraries(galley_pipeline
   PUBLIC galley_dom
   PRIVATE fmt::fmt meshoptimizer::meshoptimizer galley::xxhash galley::zstd)
 
-foreach(library galley_dom galley_pipeline)
-  galley_precompile_headers(${library} <fmt/core.h> <glm/glm.hpp> <glm/gtc/quaternion.hpp>)
-endforeach()
-
 add_subdirectory(api)
 add_subdirectory(dom)
 add_subdirectory(importers/assimp)

@@ -3,6 +3,8 @@ include(Catch)
 
 # Tests spend their time in the libraries, so optimising them would only slow the build.
 add_compile_options(-O0)
+# For Catch2's use of __COUNTER__.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions>)
 
 add_subdirectory(support)
 
@@ -14,7 +16,6 @@ function(galley_add_test name)
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/pipeline)
   target_link_libraries(${name}_tests PRIVATE galley_test_support Catch2::Catch2WithMain ${arg_LIBRARIES})
-  galley_precompile_headers(${name}_tests <support/catch.hpp>)
   catch_discover_tests(${name}_tests TEST_PREFIX "${name}: " PROPERTIES LABELS ${name})
 endfunction()
 

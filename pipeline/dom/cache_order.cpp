@@ -14,7 +14,7 @@ namespace galley::pipeline {
 
 namespace {
 
-constexpr std::size_t region_triangles = 1U << 16U;
+constexpr std::size_t triangles_per_region = 1U << 16U;
 constexpr unsigned cache_size = 16;
 
 /// Numbers the vertices of one index list after another, by first use.
@@ -48,7 +48,7 @@ Array<std::uint32_t> order_whole(GeometryContent& geometry) {
 
 Array<std::uint32_t> order_by_region(const MeshContent& mesh, GeometryContent& geometry) {
     Regions regions = sort_into_regions(geometry.indices, mesh.positions,
-                                        geometry.vertices.position_indices, region_triangles);
+                                        geometry.vertices.position_indices, triangles_per_region);
     geometry.indices = IndexCollection();
 
     std::vector<Array<std::uint32_t>> vertices_of(regions.size());
@@ -74,7 +74,7 @@ Array<std::uint32_t> order_by_region(const MeshContent& mesh, GeometryContent& g
 }  // namespace
 
 void optimize_for_cache(const MeshContent& mesh, GeometryContent& geometry) {
-    const bool is_slow_whole = geometry.indices.size() / 3 > region_triangles ||
+    const bool is_slow_whole = geometry.indices.size() / 3 > triangles_per_region ||
                                has_hub(geometry.indices, geometry.vertices.size());
     geometry.vertices.gather(is_slow_whole ? order_by_region(mesh, geometry)
                                            : order_whole(geometry));

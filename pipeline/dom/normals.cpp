@@ -16,7 +16,7 @@ namespace galley::pipeline {
 
 namespace {
 
-constexpr std::size_t grain = 1U << 14U;
+constexpr std::size_t items_per_task = 1U << 14U;
 
 /// The triangles of several geometries as one list, since a surface is smooth across materials.
 struct Surface {
@@ -31,9 +31,10 @@ struct Surface {
         }
         face_normals.resize(points.size() / 3);
         angles.resize(points.size());
-        parallel_ranges(face_normals.size(), grain, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t face = begin; face < end; ++face) measure(mesh, face);
-        });
+        parallel_ranges(face_normals.size(), items_per_task,
+                        [&](std::size_t begin, std::size_t end) {
+                            for (std::size_t face = begin; face < end; ++face) measure(mesh, face);
+                        });
     }
 
     static void append_per_corner(Array<std::uint32_t>& list, const GeometryContent& geometry,
@@ -77,7 +78,7 @@ using Corners = std::span<const std::uint32_t>;
 template <class Smooth>
 void for_each_point(const MeshContent& mesh, const Surface& surface, const Smooth& smooth) {
     const CornersByPoint corners(surface.points, mesh.positions.size());
-    parallel_ranges(mesh.positions.size(), grain, [&](std::size_t begin, std::size_t end) {
+    parallel_ranges(mesh.positions.size(), items_per_task, [&](std::size_t begin, std::size_t end) {
         Smooth own = smooth;
         for (std::size_t point = begin; point < end; ++point) own(corners[point]);
     });

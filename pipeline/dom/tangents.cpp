@@ -19,7 +19,7 @@ namespace galley::pipeline {
 
 namespace {
 
-constexpr std::size_t grain = 1U << 14U;
+constexpr std::size_t corners_per_task = 1U << 14U;
 
 struct Face {
     glm::vec3 u_direction;
@@ -189,16 +189,17 @@ Array<glm::vec4> corner_tangents(const MeshContent& mesh, const GeometryContent&
     std::vector<Quad> quads = find_quads(geometry);
     for (Quad& quad : quads) surface.choose_diagonal(quad);
     surface.faces.resize(surface.points.size() / 3);
-    parallel_ranges(surface.faces.size(), grain, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t face = begin; face < end; ++face) {
-            surface.faces[face] = surface.measure(3 * face);
-        }
-    });
+    parallel_ranges(surface.faces.size(), corners_per_task,
+                    [&](std::size_t begin, std::size_t end) {
+                        for (std::size_t face = begin; face < end; ++face) {
+                            surface.faces[face] = surface.measure(3 * face);
+                        }
+                    });
     for (const Quad& quad : quads) surface.match_halves(quad);
 
     const CornersByPoint corners(surface.points, vertices.size());
     Array<glm::vec4> tangents(surface.points.size());
-    parallel_ranges(vertices.size(), grain, [&](std::size_t begin, std::size_t end) {
+    parallel_ranges(vertices.size(), corners_per_task, [&](std::size_t begin, std::size_t end) {
         Fans fans(surface);
         for (std::size_t point = begin; point < end; ++point) fans.solve(corners[point], tangents);
     });

@@ -5,6 +5,8 @@ add_library(galley_fuzz_support STATIC
   cook_source.cpp play_asset.cpp play_model.cpp sample_build.cpp
   ../pipeline/builder/toy_project.cpp ../runtime/cooked_files.cpp ../runtime/fake_device.cpp)
 target_include_directories(galley_fuzz_support PUBLIC ${PROJECT_SOURCE_DIR}/pipeline)
+# Its files see the same names in the runtime and in the pipeline.
+set_target_properties(galley_fuzz_support PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(galley_fuzz_support
   PUBLIC galley_test_context galley::pipeline galley::runtime galley_export
   PRIVATE fmt::fmt galley::xxhash)

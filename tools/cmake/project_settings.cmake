@@ -17,11 +17,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
   endif()
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-  find_program(GALLEY_CCACHE ccache)
-  if(GALLEY_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    # Without these, ccache takes no file that uses a precompiled header.
-    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${GALLEY_CCACHE})
-  endif()
+  find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
 endif()
 
 # Fused multiply-add rounds differently, and cooked bytes must be the same on every CPU.
@@ -48,14 +44,3 @@ if(NOT TARGET meshoptimizer::meshoptimizer)
 endif()
 galley_find_c_library(zstd zstd.h)
 galley_find_c_library(xxhash xxhash.h)
-
-# Most of a file's compile time goes to the standard headers, so a target of many files parses them,
-# and any others that are named, once.
-function(galley_precompile_headers target)
-  if(PROJECT_IS_TOP_LEVEL)
-    target_precompile_headers(${target} PRIVATE
-      <algorithm> <array> <atomic> <chrono> <cmath> <expected> <filesystem> <functional> <map> <memory>
-      <mutex> <numeric> <optional> <set> <span> <string> <unordered_map> <variant> <vector> ${ARGN})
-    target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
-  endif()
-endfunction()

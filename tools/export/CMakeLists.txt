@@ -22,4 +22,3 @@ add_library(galley_export STATIC
 target_include_directories(galley_export PUBLIC ${PROJECT_SOURCE_DIR}/tools)
 target_link_libraries(galley_export PRIVATE
   galley::runtime galley_dom galley_texture_export fmt::fmt nlohmann_json::nlohmann_json)
-galley_precompile_headers(galley_export <fmt/core.h> <glm/glm.hpp> <nlohmann/json.hpp>)

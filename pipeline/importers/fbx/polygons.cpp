@@ -14,20 +14,21 @@ namespace galley::pipeline::fbx {
 namespace {
 
 /// The side of a polygon that starts at `corner`.
-struct Side {
+struct EdgeUse {
     /// The positions at its ends, the lower one first.
     std::uint64_t edge;
     std::uint32_t corner;
 };
 
-Array<Side> sides_by_edge(const Polygons& polygons) {
-    Array<Side> sides(polygons.positions.size());
+Array<EdgeUse> sides_by_edge(const Polygons& polygons) {
+    Array<EdgeUse> sides(polygons.positions.size());
     for (std::uint32_t corner = 0; corner < sides.size(); ++corner) {
         const auto [low, high] = std::minmax(polygons.positions[corner],
                                              polygons.positions[polygons.next_corner(corner)]);
         sides[corner] = {std::uint64_t{low} << 32U | high, corner};
     }
-    std::ranges::sort(sides, {}, [](const Side& side) { return std::tie(side.edge, side.corner); });
+    std::ranges::sort(sides, {},
+                      [](const EdgeUse& side) { return std::tie(side.edge, side.corner); });
     return sides;
 }
 
@@ -83,11 +84,12 @@ Array<std::uint32_t> read_smoothing_groups(const Object& geometry, const Polygon
 
     DisjointSets corners;
     corners.reset(polygons.positions.size());
-    const Array<Side> sides = sides_by_edge(polygons);
+    const Array<EdgeUse> sides = sides_by_edge(polygons);
     for (auto first = sides.begin(), last = first; first != sides.end(); first = last) {
-        last =
-            std::find_if(first, sides.end(), [&](Side side) { return side.edge != first->edge; });
-        const bool is_soft = std::any_of(first, last, [&](Side side) { return soft[side.corner]; });
+        last = std::find_if(first, sides.end(),
+                            [&](EdgeUse side) { return side.edge != first->edge; });
+        const bool is_soft =
+            std::any_of(first, last, [&](EdgeUse side) { return soft[side.corner]; });
         for (auto side = first + 1; side != last; ++side) {
             const std::uint32_t previous = side[-1].corner;
             const bool share_a_group = !by_edge && (layer.at(polygons, previous, 0) &

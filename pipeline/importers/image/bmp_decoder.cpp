@@ -12,7 +12,7 @@ namespace galley::pipeline::image {
 namespace {
 
 /// A run makes 255 pixels from 2 bytes, and the ends of rows may be left out.
-constexpr std::uint64_t densest_packing = 1024;
+constexpr std::uint64_t densest_bmp = 1024;
 constexpr std::uint64_t header_start = 14;
 constexpr std::uint64_t masks_start = 54;
 
@@ -147,7 +147,7 @@ TextureContent decode_bmp(FileBytes file) {
     const Header header(file);
     const auto width = static_cast<std::uint32_t>(std::abs(header.width));
     const auto height = static_cast<std::uint32_t>(std::abs(header.height));
-    check_size(width, height, file, densest_packing);
+    check_size(width, height, file, densest_bmp);
 
     std::uint64_t end = header_start + header.size;
     if (header.has_masks()) end = std::max(end, masks_start + 4 * header.mask_count());

@@ -18,7 +18,7 @@ namespace galley::pipeline::image {
 namespace {
 
 /// A progressive file spends at least a bit on each 8x8 block.
-constexpr std::uint64_t densest_packing = 64 * 8;
+constexpr std::uint64_t densest_jpeg = 64 * 8;
 /// Each scan is a pass over the image, and encoders write about ten.
 constexpr int max_scans = 500;
 
@@ -101,7 +101,7 @@ TextureContent decode_jpeg(FileBytes file) {
         jpeg_mem_src(&info, reinterpret_cast<const unsigned char*>(file.data()), file.size());
         jpeg_read_header(&info, TRUE);
     });
-    check_size(info.image_width, info.image_height, file, densest_packing);
+    check_size(info.image_width, info.image_height, file, densest_jpeg);
 
     TextureContent picture = make_picture(PixelFormat::rgba8, info.image_width, info.image_height);
     const std::span texels(reinterpret_cast<JSAMPLE*>(picture.mips[0].data()),

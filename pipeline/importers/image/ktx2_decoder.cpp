@@ -27,7 +27,7 @@ CodedFormat coded_format(const ktx2::Header& header) {
 }
 
 /// The most bytes that one stored byte can stand for.
-std::uint64_t densest_packing(Supercompression scheme) {
+std::uint64_t densest_ktx2(Supercompression scheme) {
     if (scheme == Supercompression::none) return 1;
     if (scheme == Supercompression::zlib) return 1032;
     if (scheme == Supercompression::zstd) return ZSTD_BLOCKSIZE_MAX / 4;
@@ -88,7 +88,7 @@ TextureContent decode_ktx2(FileBytes file) {
         const auto level =
             read_struct<ktx2::Level>(file, sizeof header + mip * sizeof(ktx2::Level));
         levels[mip] = slice(file, level.offset, level.stored_size);
-        if (level_size(mip) > level.stored_size * densest_packing(header.supercompression)) {
+        if (level_size(mip) > level.stored_size * densest_ktx2(header.supercompression)) {
             throw ContentError(fmt::format("the KTX2's mip {} is too short for its size", mip));
         }
     }

@@ -15,7 +15,7 @@ namespace galley::pipeline::image {
 namespace {
 
 /// Deflate packs at most 1032 bytes into one, and a byte holds at most 8 texels.
-constexpr std::uint64_t densest_packing = 1032 * 8;
+constexpr std::uint64_t densest_png = 1032 * 8;
 
 /// A length, a type, the data and a checksum.
 class Chunk {
@@ -95,7 +95,7 @@ TextureContent decode_png(FileBytes file) {
     check(spng_set_png_buffer(png.get(), file.data(), file.size()));
     spng_ihdr header{};
     check(spng_get_ihdr(png.get(), &header));
-    check_size(header.width, header.height, file, densest_packing);
+    check_size(header.width, header.height, file, densest_png);
     if (auto picture = decode_usual_png(file, header, find_pixel_chunks(file)))
         return std::move(*picture);
 

@@ -12,11 +12,11 @@ namespace galley::pipeline::image {
 namespace {
 
 /// PackBits makes at most 128 bytes from 2.
-constexpr std::uint64_t densest_packing = 64;
+constexpr std::uint64_t densest_psd = 64;
 constexpr std::uint64_t grey_mode = 1;
 constexpr std::uint64_t rgb_mode = 3;
 
-struct Header {
+struct PsdHeader {
     std::uint64_t channels;
     std::uint64_t height;
     std::uint64_t width;
@@ -25,7 +25,7 @@ struct Header {
 
     static constexpr std::uint64_t size = 26;
 
-    explicit Header(FileBytes file)
+    explicit PsdHeader(FileBytes file)
         : channels(big_endian(file, 12, 2)),
           height(big_endian(file, 14, 4)),
           width(big_endian(file, 18, 4)),
@@ -75,7 +75,7 @@ void unpack_bits(FileBytes packed, std::span<std::byte> row) {
 /// The rows of each channel in turn.
 class RowReader {
 public:
-    RowReader(const Header& header, FileBytes data) : row_(header.width * header.depth / 8) {
+    RowReader(const PsdHeader& header, FileBytes data) : row_(header.width * header.depth / 8) {
         const std::uint64_t compression = big_endian(data, 0, 2);
         if (compression > 1) throw ContentError("the PSD's merged image is zipped; save it again");
         if (compression == 1) sizes_ = slice(data, 2, 2 * header.channels * header.height);
@@ -109,7 +109,7 @@ void remove_white_matte(std::array<Channel, 4>& texel) {
 }
 
 template <class Channel>
-TextureContent read_planes(const Header& header, RowReader rows, bool matted) {
+TextureContent read_planes(const PsdHeader& header, RowReader rows, bool matted) {
     TextureContent picture =
         make_picture(sizeof(Channel) == 1 ? PixelFormat::rgba8 : PixelFormat::rgba16, header.width,
                      header.height);
@@ -135,17 +135,17 @@ TextureContent read_planes(const Header& header, RowReader rows, bool matted) {
 
 }  // namespace
 
-bool psd_has_alpha(FileBytes file) { return Header(file).has_alpha(); }
+bool psd_has_alpha(FileBytes file) { return PsdHeader(file).has_alpha(); }
 
 TextureContent decode_psd(FileBytes file) {
-    const Header header(file);
+    const PsdHeader header(file);
     if (big_endian(file, 4, 2) != 1) throw ContentError("the file is a PSB; save it as a PSD");
     if ((header.mode != grey_mode && header.mode != rgb_mode) ||
         header.channels < header.colors() || (header.depth != 8 && header.depth != 16)) {
         throw ContentError("the PSD is not RGB or grey with 8 or 16 bits a channel");
     }
-    check_size(header.width, header.height, file, densest_packing);
-    FileBytes rest = file.subspan(Header::size);
+    check_size(header.width, header.height, file, densest_psd);
+    FileBytes rest = file.subspan(PsdHeader::size);
     take_section(rest);  // The palette.
     take_section(rest);  // Resources.
     const bool matted = is_matted(take_section(rest));

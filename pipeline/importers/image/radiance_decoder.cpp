@@ -15,7 +15,7 @@ namespace galley::pipeline::image {
 namespace {
 
 /// A run makes at most 127 texels from 2 bytes in each of 4 channels.
-constexpr std::uint64_t densest_packing = 16;
+constexpr std::uint64_t densest_radiance = 16;
 
 /// Three mantissas and their exponent.
 using Rgbe = std::array<std::uint8_t, 4>;
@@ -94,7 +94,7 @@ const std::vector<std::uint16_t>& halves() {
 TextureContent decode_radiance(FileBytes file) {
     FileBytes rest = file;
     const Resolution size = take_header(rest);
-    check_size(size.width, size.height, file, densest_packing);
+    check_size(size.width, size.height, file, densest_radiance);
 
     TextureContent picture = make_picture(PixelFormat::rgba16f, size.width, size.height);
     auto* texels = reinterpret_cast<std::array<std::uint16_t, 4>*>(picture.mips[0].data());

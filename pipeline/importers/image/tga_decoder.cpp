@@ -8,9 +8,9 @@ namespace galley::pipeline::image {
 namespace {
 
 /// A run makes at most 128 pixels from 2 bytes.
-constexpr std::uint64_t densest_packing = 64;
+constexpr std::uint64_t densest_tga = 64;
 
-struct Header {
+struct TgaHeader {
     enum class Kind : std::uint8_t { paletted = 1, color, grey };
     static constexpr std::size_t size = 18;
 
@@ -26,7 +26,7 @@ struct Header {
     std::uint32_t pixel_bits;
     std::uint32_t descriptor;
 
-    explicit Header(FileBytes file)
+    explicit TgaHeader(FileBytes file)
         : name_size(little_endian(file, 0, 1)),
           has_palette(little_endian(file, 1, 1)),
           kind(static_cast<Kind>(little_endian(file, 2, 1) & ~8U)),
@@ -74,27 +74,27 @@ Bytes expand_runs(FileBytes packed, std::size_t pixels, std::size_t pixel_size) 
 }  // namespace
 
 bool looks_like_tga(FileBytes file) {
-    if (file.size() < Header::size) return false;
-    const Header header(file);
+    if (file.size() < TgaHeader::size) return false;
+    const TgaHeader header(file);
     const std::uint32_t bits = header.color_bits();
-    return header.has_palette <= 1 && header.kind >= Header::Kind::paletted &&
-           header.kind <= Header::Kind::grey &&
+    return header.has_palette <= 1 && header.kind >= TgaHeader::Kind::paletted &&
+           header.kind <= TgaHeader::Kind::grey &&
            (bits == 8 || bits == 15 || bits == 16 || bits == 24 || bits == 32);
 }
 
-bool tga_has_alpha(FileBytes file) { return Header(file).color_layout().channels[3].bits != 0; }
+bool tga_has_alpha(FileBytes file) { return TgaHeader(file).color_layout().channels[3].bits != 0; }
 
 TextureContent decode_tga(FileBytes file) {
-    const Header header(file);
-    check_size(header.width, header.height, file, densest_packing);
-    const std::size_t palette_start = Header::size + header.name_size;
+    const TgaHeader header(file);
+    check_size(header.width, header.height, file, densest_tga);
+    const std::size_t palette_start = TgaHeader::size + header.name_size;
     const FileBytes palette =
         slice(file, palette_start,
               std::size_t{header.has_palette} * header.entries * ((header.entry_bits + 7) / 8));
 
     BitmapLayout layout = header.color_layout();
     const std::uint32_t alpha_bits = layout.channels[3].bits;
-    if (header.kind == Header::Kind::paletted) {
+    if (header.kind == TgaHeader::Kind::paletted) {
         if (palette.empty() || (header.pixel_bits != 8 && header.pixel_bits != 16)) {
             throw ContentError("the TGA needs a palette, and indices of 8 or 16 bits");
         }

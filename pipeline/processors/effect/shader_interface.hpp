@@ -24,7 +24,7 @@ struct ValueType {
     bool operator==(const ValueType&) const = default;
 };
 
-struct Interpolation {
+struct VaryingQualifiers {
     bool flat = false;
     bool no_perspective = false;
     bool centroid = false;
@@ -38,7 +38,7 @@ struct StageVariable {
     std::string semantic;
     std::optional<std::uint32_t> location;
     ValueType type;
-    Interpolation interpolation;
+    VaryingQualifiers interpolation;
 };
 
 struct NamedParameter {

@@ -9,7 +9,7 @@ namespace galley::pipeline {
 
 namespace {
 
-constexpr std::size_t grain = 1U << 16U;
+constexpr std::size_t points_per_task = 1U << 16U;
 
 /// For the first point of each set, whether the set has points of several instances.
 std::vector<bool> mixed_sets(std::span<const PlacedPoint> points,
@@ -68,8 +68,8 @@ PlacedMeshes::Cells PlacedMeshes::list_cells() const {
     all.cells.reserve(count + count / 4);
     all.points.resize(count);
     all.cells.resize(count);
-    std::vector<Cells> seconds(range_count(count, grain));
-    parallel_ranges(count, grain, [&](std::size_t begin, std::size_t end) {
+    std::vector<Cells> seconds(range_count(count, points_per_task));
+    parallel_ranges(count, points_per_task, [&](std::size_t begin, std::size_t end) {
         const auto start = std::ranges::upper_bound(first_placed_, begin) - 1;
         PlacedPoint point{static_cast<std::uint32_t>(start - first_placed_.begin()),
                           static_cast<std::uint32_t>(begin - *start)};
@@ -84,7 +84,7 @@ PlacedMeshes::Cells PlacedMeshes::list_cells() const {
             near_walls.points.push_back(point);
             near_walls.cells.push_back(second);
         }
-        seconds[begin / grain] = std::move(near_walls);
+        seconds[begin / points_per_task] = std::move(near_walls);
     });
     for (const Cells& range : seconds) {
         all.points.insert(all.points.end(), range.points.begin(), range.points.end());

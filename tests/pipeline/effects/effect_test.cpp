@@ -21,8 +21,8 @@ const std::string hlsl_pass = pass_header +
                               "fragment = { file = 'a.hlsl', entry = 'PS' }\n";
 const std::string white_fragment = "out vec4 result;\nvoid main() { result = vec4(1); }\n";
 
-struct Project : test::MemoryContext {
-    Project() {
+struct EffectFiles : test::MemoryContext {
+    EffectFiles() {
         add_file("a.vert", "in vec3 position;\nvoid main() { gl_Position = vec4(position, 1); }\n");
         add_file("a.frag", white_fragment);
     }
@@ -67,7 +67,7 @@ std::string input_names(const format::Program& program) {
 }  // namespace
 
 TEST_CASE("a GLSL effect is cooked to three languages, with its interface") {
-    Project project;
+    EffectFiles project;
     project.add_file("a.vert", R"(#version 330
         struct Light { vec3 color; float range; };
         layout(set = 2, binding = 7) uniform Scene { mat4 transform; Light lights[2]; int mode; };
@@ -120,7 +120,7 @@ TEST_CASE("a GLSL effect is cooked to three languages, with its interface") {
 }
 
 TEST_CASE("HLSL stages link by semantic, with combined samplers and std140 blocks") {
-    Project project;
+    EffectFiles project;
     project.add_file("a.hlsl", R"(
         cbuffer Scene : register(b0) { float time; float3 tint; float3x4 place; };
         float strength;
@@ -166,7 +166,7 @@ TEST_CASE("HLSL stages link by semantic, with combined samplers and std140 block
 }
 
 TEST_CASE("interface blocks, push constants and blocks of one type reach OpenGL ES") {
-    Project project;
+    EffectFiles project;
     project.add_file("a.vert", R"(
         layout(push_constant) uniform Draw { vec4 shift; } draw;
         in vec3 position;
@@ -202,7 +202,7 @@ TEST_CASE("interface blocks, push constants and blocks of one type reach OpenGL 
 }
 
 TEST_CASE("a compute pass states its bindings, counted for each kind") {
-    Project project;
+    EffectFiles project;
     project.add_file("a.comp", R"(
         layout(local_size_x = 8, local_size_y = 4) in;
         uniform float gain;
@@ -222,7 +222,7 @@ TEST_CASE("a compute pass states its bindings, counted for each kind") {
 }
 
 TEST_CASE("permutations lay their defines over the pass's, and share equal shaders") {
-    Project project;
+    EffectFiles project;
     project.add_file("a.frag",
                      "out vec4 result;\nvoid main() { result = vec4(RED, GREEN, 0, 1); }");
 
@@ -245,8 +245,8 @@ TEST_CASE("permutations lay their defines over the pass's, and share equal shade
 }
 
 TEST_CASE("shaders as Windows editors save them compile alike") {
-    Project clean;
-    Project windows;
+    EffectFiles clean;
+    EffectFiles windows;
     windows.add_file("a.frag",
                      "\xef\xbb\xbf#version 450\r\n// Gr\xf6\xdf"
                      "e\r\n#include \"w.glsl\"\r\n#include \"w.glsl\"\r\n");
@@ -265,7 +265,7 @@ TEST_CASE("shaders as Windows editors save them compile alike") {
 
 TEST_CASE("only an effect that decodes all it reads may have compact vertices") {
     const auto needs_plain = [](const std::string& body) {
-        Project project;
+        EffectFiles project;
         project.add_file("a.vert",
                          "#include <galley/vertex.glsl>\nin vec3 position; in vec2 uv0;\n"
                          "void main() { gl_Position = " +
@@ -277,7 +277,7 @@ TEST_CASE("only an effect that decodes all it reads may have compact vertices") 
     CHECK_FALSE(needs_plain("vec4(galley_decode_position(position), 1)"));
     CHECK_FALSE(needs_plain("vec4(galley_decode_position(position), galley_decode_uv(uv0).x)"));
 
-    Project project;
+    EffectFiles project;
     project.add_file("a.hlsl", R"(#include "galley/vertex.hlsl"
         float4 VS(float3 p : POSITION) : SV_Position { return float4(galley_decode_position(p), 1); }
         float4 PS() : SV_Target { return 1; })");
@@ -285,7 +285,7 @@ TEST_CASE("only an effect that decodes all it reads may have compact vertices") 
 }
 
 TEST_CASE("a fault in a shader is reported where it is") {
-    Project project;
+    EffectFiles project;
     const auto failure_of = [&](const std::string& fragment) {
         project.add_file("a.frag", fragment);
         return project.failure();
@@ -307,7 +307,7 @@ TEST_CASE("a fault in a shader is reported where it is") {
     CHECK_THAT(failure_of("\nint x = " + std::string(100000, '(')),
                mentions("a.frag:2: brackets nest"));
     CHECK_THAT(failure_of("int x = " + std::string(100000, '~')), mentions("1000 operators"));
-    CHECK_THAT(failure_of(""), mentions("a.frag:0:") && mentions("entry point"));
+    CHECK_THAT(failure_of(""), mentions("a.frag:0:") && mentions("is empty"));
     CHECK_THAT(failure_of("in vec4 glow; out vec4 result; void main() { result = glow; }"),
                mentions("a.effect:3: the fragment shader reads `glow`"));
     CHECK_THAT(failure_of("uniform Big { vec4 many[100000]; };\n" + white_fragment),
@@ -328,7 +328,7 @@ TEST_CASE("a fault in a shader is reported where it is") {
 }
 
 TEST_CASE("only an initializer that HLSL would drop is refused") {
-    Project project;
+    EffectFiles project;
     const auto failure_with = [&](const std::string& globals) {
         project.add_file("a.hlsl", "\n" + globals +
                                        "\nfloat4 VS() : SV_Position { return 1; }\n"
@@ -344,7 +344,7 @@ TEST_CASE("only an initializer that HLSL would drop is refused") {
 }
 
 TEST_CASE("HLSL as XNA's shaders have it places vertices and samples textures") {
-    Project project;
+    EffectFiles project;
     project.add_file("a.hlsl",
                      "sampler2D map; samplerCUBE sky;\n"
                      "struct Vertex { float4 at : POSITION0; float2 uv : TEXCOORD0; };\n"
@@ -359,7 +359,7 @@ TEST_CASE("HLSL as XNA's shaders have it places vertices and samples textures") 
 }
 
 TEST_CASE("a shader that could not draw as written is refused with the cause") {
-    Project project;
+    EffectFiles project;
     project.add_file("a.frag",
                      "struct M { sampler2D map; }; uniform M material; out vec4 result;\n"
                      "void main() { result = texture(material.map, vec2(0)); }");
@@ -370,7 +370,7 @@ TEST_CASE("a shader that could not draw as written is refused with the cause") {
 }
 
 TEST_CASE("a shader of thousands of branches compiles, and one that expands too far is refused") {
-    Project project;
+    EffectFiles project;
     const auto repeating = [&](const std::string& statement) {
         project.add_file("a.frag",
                          "#define TEN(s) s s s s s s s s s s\n"
@@ -396,7 +396,7 @@ TEST_CASE("macros or calls that double themselves are refused before they grow")
         }
         return text;
     };
-    Project project;
+    EffectFiles project;
     const auto failure_of = [&](const std::string& library, const std::string& expression) {
         project.add_file("lib.glsl", library);
         project.add_file("a.frag",
@@ -424,7 +424,7 @@ TEST_CASE("macros or calls that double themselves are refused before they grow")
 }
 
 TEST_CASE("what OpenGL ES cannot do fails the cook, unless that language is left out") {
-    Project project;
+    EffectFiles project;
     project.add_file("a.frag",
                      "uniform sampler2D map; out vec4 result;\n"
                      "void main() { result = vec4(textureQueryLod(map, vec2(0)), 0, 1); }");
@@ -438,7 +438,7 @@ TEST_CASE("what OpenGL ES cannot do fails the cook, unless that language is left
 }
 
 TEST_CASE("a fault in an effect file is reported with its line") {
-    Project project;
+    EffectFiles project;
     project.add_file("a.frag", "uniform ivec2 size;\n" + white_fragment);
     CHECK_THAT(project.failure(""), mentions("at least one [[technique]]"));
     CHECK_THAT(project.failure("\n\nname = "), mentions("a.effect:3:"));
@@ -461,7 +461,7 @@ TEST_CASE("a fault in an effect file is reported with its line") {
 
 TEST_CASE("the stock effects take compact vertices and need only positions and normals") {
     const auto folder = test::source_dir() / "pipeline/effects";
-    Project project;
+    EffectFiles project;
     for (const char* name : {"mesh.vert", "frame.glsl", "surface.glsl", "basic.frag", "pbr.frag"}) {
         project.add_file(name, test::read_file(folder / name));
     }

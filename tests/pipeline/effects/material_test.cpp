@@ -17,10 +17,10 @@ MaterialContent textured(std::string_view slot_name, const std::string& file,
     return material;
 }
 
-struct Project : test::MemoryContext {
+struct MaterialFiles : test::MemoryContext {
     MaterialSettings chosen;
 
-    Project() {
+    MaterialFiles() {
         for (const char* name : {"rgb.png", "rgba.png", "other.png"}) add_file(name, "");
         answers_by_file = {{"rgb.png", "no"}, {"rgba.png", "yes"}};
     }
@@ -36,7 +36,7 @@ struct Project : test::MemoryContext {
 }  // namespace
 
 TEST_CASE("a texture is asked for as its slot and its material need it") {
-    Project project;
+    MaterialFiles project;
     CHECK(project.asset_of(textured(slot::base_color, "rgb.png")) == "rgb.png@color");
     CHECK(project.asset_of(textured(slot::base_color, "rgba.png")) == "rgba.png@color@opaque");
     CHECK(project.asset_of(textured(slot::normal, "rgba.png", TextureUsage::normal)) ==
@@ -52,7 +52,7 @@ TEST_CASE("a texture is asked for as its slot and its material need it") {
 }
 
 TEST_CASE("a mask's cutoff reaches its texture, allowing for the material's own alpha", "[T3]") {
-    Project project;
+    MaterialFiles project;
     MaterialContent leaves = textured(slot::base_color, "rgba.png");
     leaves.alpha_mode = AlphaMode::mask;
     leaves.alpha_cutoff = 0.25F;
@@ -64,7 +64,7 @@ TEST_CASE("a mask's cutoff reaches its texture, allowing for the material's own 
 }
 
 TEST_CASE("a missing texture is an error, or gets a placeholder that suits its slot") {
-    Project project;
+    MaterialFiles project;
     CHECK_THROWS_WITH(project.run(textured(slot::normal, "gone.png")),
                       mentions("`gone.png` was not found"));
 
@@ -87,14 +87,14 @@ TEST_CASE("a missing texture is an error, or gets a placeholder that suits its s
 }
 
 TEST_CASE("materials that share an image ask for it once") {
-    Project project;
+    MaterialFiles project;
     const std::vector materials(100, textured(slot::base_color, "rgb.png"));
     CHECK(project.process<MaterialProcessor>(materials).size() == 100);
     CHECK(project.requests.size() == 1);
 }
 
 TEST_CASE("materials draw alike when they differ only in name or in a path's spelling") {
-    Project project;
+    MaterialFiles project;
     const ModelMaterialContent first = project.run(textured(slot::base_color, "rgb.png"));
     const auto alike_after = [&](const auto& change) {
         MaterialContent material = first.material;
@@ -111,7 +111,7 @@ TEST_CASE("materials draw alike when they differ only in name or in a path's spe
 }
 
 TEST_CASE("rules pick materials by name, and later ones win") {
-    Project project;
+    MaterialFiles project;
     const auto picks = [&](const std::string& pattern) {
         project.chosen.rules = {{.textures = {{"base_color", {"other.png"}}}},
                                 {.name = pattern, .textures = {{"base_color", {""}}}}};

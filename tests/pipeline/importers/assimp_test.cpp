@@ -18,8 +18,6 @@ using namespace galley::test;
 
 namespace {
 
-const Triangle unit_triangle{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}};
-
 std::string ply(const std::string& format, const std::string& body) {
     return "ply\nformat " + format +
            " 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"

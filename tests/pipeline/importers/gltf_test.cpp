@@ -13,7 +13,6 @@ using std::int16_t, std::uint16_t, std::uint8_t;
 
 namespace {
 
-const Triangle unit_triangle{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}};
 const std::string positions = R"("attributes":{"POSITION":0})";
 const std::string one_mesh = R"("meshes":[{"primitives":[{)" + positions + "}]}]";
 

@@ -13,6 +13,7 @@
 namespace galley::test {
 
 using Triangle = std::array<glm::vec3, 3>;
+inline const Triangle unit_triangle{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}};
 
 /// In the scene's space, with no skin or morph target applied.
 inline std::vector<Triangle> triangles_of(const pipeline::SceneContent& scene) {

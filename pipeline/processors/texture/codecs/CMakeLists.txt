@@ -12,3 +12,6 @@ target_include_directories(galley_texture_codecs SYSTEM PRIVATE ${GALLEY_hwy_INC
 target_include_directories(galley_texture_codecs PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 # The search keeps its vectors in registers only when its loops over channels are unrolled.
 target_compile_options(galley_texture_codecs PRIVATE $<IF:$<CONFIG:Debug>,-O1,-O3>)
+# UBSan's checks on its unrolled arithmetic take minutes to compile.
+set_source_files_properties(bc7/search.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -fno-sanitize=undefined)

@@ -8,7 +8,7 @@ namespace galley::pipeline::codecs {
 
 namespace {
 
-using Endpoints = std::array<std::array<int, 3>, 4>;
+using HalfEndpoints = std::array<std::array<int, 3>, 4>;
 
 constexpr std::uint16_t half_one = 0x3c00;
 
@@ -24,13 +24,13 @@ int widen_signed(int value, unsigned bits) {
     return value < 0 ? -wide : wide;
 }
 
-Endpoints read_endpoints(BlockBits& bits, const bc6h::Mode& mode, bool is_signed) {
-    Endpoints stored{};
+HalfEndpoints read_endpoints(BlockBits& bits, const bc6h::Mode& mode, bool is_signed) {
+    HalfEndpoints stored{};
     bc6h::for_each_endpoint_bit(mode, [&](int end, std::size_t channel, int bit) {
         stored[end][channel] |= static_cast<int>(bits.read(1)) << bit;
     });
     const unsigned width = mode.endpoint_bits;
-    Endpoints endpoints{};
+    HalfEndpoints endpoints{};
     for (unsigned end = 0; end < 2 * mode.subsets; ++end) {
         for (std::size_t c = 0; c < 3; ++c) {
             int value = stored[end][c];
@@ -58,7 +58,7 @@ BlockTexels<RgbaHalf> decode(BlockBits bits, bool is_signed) {
     const auto* mode = std::ranges::find(bc6h::modes, code, &bc6h::Mode::code);
     if (mode == bc6h::modes.end()) return texels;
 
-    const Endpoints endpoints = read_endpoints(bits, *mode, is_signed);
+    const HalfEndpoints endpoints = read_endpoints(bits, *mode, is_signed);
     const unsigned partition = bits.read(mode->subsets == 2 ? 5 : 0);
     const unsigned index_bits = mode->subsets == 2 ? 3 : 4;
     for (unsigned i = 0; i < 16; ++i) {

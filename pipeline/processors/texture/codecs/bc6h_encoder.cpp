@@ -20,7 +20,7 @@ namespace {
 using Points = BlockTexels<glm::vec3>;
 using Line = std::array<glm::vec3, 2>;
 
-constexpr unsigned index_bits = 4;
+constexpr unsigned bits_per_index = 4;
 constexpr unsigned last_index = 15;
 
 struct Fit {
@@ -88,7 +88,7 @@ Fit fit_line(const Points& points, const Line& line) {
         const float along = glm::dot(points[i] - decoded[0], span) * scale;
         fit.indices[i] = static_cast<unsigned>(std::clamp<float>(along + 0.5F, 0, last_index));
         const glm::vec3 miss =
-            decoded[0] + span * (bptc::weight(fit.indices[i], index_bits) / 64.0F) - points[i];
+            decoded[0] + span * (bptc::weight(fit.indices[i], bits_per_index) / 64.0F) - points[i];
         fit.error += glm::dot(miss, miss);
     }
     return fit;
@@ -101,7 +101,7 @@ std::optional<Line> least_squares_line(const Points& points, const Fit& fit) {
     glm::vec3 sum{0};
     glm::vec3 weighted{0};
     for (std::size_t i = 0; i < points.size(); ++i) {
-        const float weight = bptc::weight(fit.indices[i], index_bits) / 64.0F;
+        const float weight = bptc::weight(fit.indices[i], bits_per_index) / 64.0F;
         weights += weight;
         squares += weight * weight;
         sum += points[i];
@@ -125,7 +125,8 @@ void write_block(Fit fit, std::span<std::byte> block) {
     bc6h::for_each_endpoint_bit(*fit.mode, [&](int end, int channel, int bit) {
         bits.write(fit.endpoints[end][channel] >> bit, 1);
     });
-    for (std::size_t i = 0; i < 16; ++i) bits.write(fit.indices[i], index_bits - (i == 0 ? 1 : 0));
+    for (std::size_t i = 0; i < 16; ++i)
+        bits.write(fit.indices[i], bits_per_index - (i == 0 ? 1 : 0));
     bits.store(block);
 }
 
