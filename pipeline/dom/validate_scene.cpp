@@ -48,7 +48,8 @@ std::optional<std::size_t> first_past(std::span<const std::uint32_t> indices, st
 /// `Item` is made of floats alone.
 template <class Item>
 std::optional<std::size_t> first_not_finite(std::span<const Item> items) {
-    constexpr std::size_t width = sizeof(Item) / sizeof(float);
+    constexpr std::size_t item_size = sizeof(Item);
+    constexpr std::size_t width = item_size / sizeof(float);
     const std::span floats(reinterpret_cast<const float*>(items.data()), items.size() * width);
     const auto found = first_bad(floats, [](float value) {
         return (std::bit_cast<std::uint32_t>(value) & 0x7f800000U) == 0x7f800000U;

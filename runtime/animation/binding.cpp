@@ -37,7 +37,7 @@ std::size_t ModelAnimation::bind(const ModelAnimation& source,
         const auto found =
             std::ranges::partition_point(source.bones_by_name_, [&](std::uint32_t other) {
                 const auto order = source.bones_[other].name <=> name;
-                return order < 0 || (order == 0 && binding[other] != no_index);
+                return std::is_lt(order) || (std::is_eq(order) && binding[other] != no_index);
             });
         if (found == source.bones_by_name_.end() || source.bones_[*found].name != name) continue;
         binding[*found] = bone;

@@ -34,7 +34,7 @@ Result<> Buffer::copy_from(Buffer& source) noexcept {
     return set_bytes(source.copy_.bytes(), 1, 0);
 }
 
-Result<> Buffer::set_stored(std::span<const CheckedBlock> blocks, std::uint32_t stride) noexcept {
+Result<> Buffer::set_blocks(std::span<const CheckedBlock> blocks, std::uint32_t stride) noexcept {
     std::uint64_t count = 0;
     for (const CheckedBlock& block : blocks) {
         if (block.block.element_size != stride) return corrupt("a buffer's strides do not agree");
@@ -168,7 +168,7 @@ Result<Ref<VertexBuffer>> VertexBuffer::create(DeviceContext& context,
 
 Result<> VertexBuffer::set_stored(const CheckedBlock& vertices) noexcept {
     elements_ = vertices.elements;
-    if (auto done = Buffer::set_stored({&vertices, 1}, vertices.block.element_size); !done) {
+    if (auto done = set_blocks({&vertices, 1}, vertices.block.element_size); !done) {
         return done;
     }
     if (!declaration().is_valid()) return corrupt("a vertex element lies outside its vertex");
@@ -192,7 +192,7 @@ Result<Ref<IndexBuffer>> IndexBuffer::create(DeviceContext& context, IndexFormat
 Result<> IndexBuffer::set_stored(std::span<const CheckedBlock> runs,
                                  std::uint32_t index_size) noexcept {
     if (index_size != 2 && index_size != 4) return corrupt("an index has 2 or 4 bytes");
-    return Buffer::set_stored(runs, index_size);
+    return set_blocks(runs, index_size);
 }
 
 }  // namespace galley

@@ -200,7 +200,8 @@ std::vector<std::string> write_small_models(const test::ScratchFolder& folder, c
     std::vector<Path> models = files_under(real, ".glb");
     // The peers refuse some extensions.
     std::erase_if(models, [](const Path& model) {
-        return file_size(model) > 1'000'000 || test::read_file(model).contains("extensionsRequired");
+        return file_size(model) > 1'000'000 ||
+               test::read_file(model).contains("extensionsRequired");
     });
     std::vector<std::string> names(count);
     for (std::size_t i = 0; i < count; ++i) {

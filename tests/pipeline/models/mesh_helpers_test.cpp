@@ -273,7 +273,8 @@ TEST_CASE(
     CHECK(misses(geometry.indices) <= 1.03 * misses(whole));
     std::uint32_t unused = 0;
     CHECK(std::ranges::all_of(geometry.indices, [&](std::uint32_t vertex) {
-        return vertex < unused || vertex == unused++;
+        if (vertex == unused) ++unused;
+        return vertex < unused;
     }));
 }
 
@@ -403,9 +404,10 @@ TEST_CASE("MeshBuilder shares equal corners and groups triangles by material") {
     add(7, {0, 1, 3});
     add(2, {4, 6, 7});
     add(7, {0, 3, 2});
+    const auto finish = [&] { return std::move(builder).finish_mesh(); };
 
     SECTION("in order") {
-        const MeshContent mesh = std::move(builder).finish_mesh();
+        const MeshContent mesh = finish();
         REQUIRE(mesh.geometries.size() == 2);
         CHECK(mesh.geometries[0].material == MaterialId{7});
         CHECK(mesh.geometries[0].indices == IndexCollection{0, 1, 2, 0, 2, 3});
@@ -418,7 +420,7 @@ TEST_CASE("MeshBuilder shares equal corners and groups triangles by material") {
         CHECK_THROWS_WITH(builder.create_vertex_channel<float>("late"),
                           mentions("before the first"));
         builder.add_triangle_vertex(0);
-        CHECK_THROWS_WITH(std::move(builder).finish_mesh(), mentions("unfinished"));
+        CHECK_THROWS_WITH(finish(), mentions("unfinished"));
     }
 }
 

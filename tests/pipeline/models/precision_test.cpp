@@ -144,7 +144,8 @@ TEST_CASE("meshes meet without a crack where their floats differ in the last bit
     SceneContent scene =
         scene_of(mesh_of({{std::nextafter(wall, 0.0F), 0, 0}, {9, 0, 0}, {0, 9, 0}}));
     add_mesh(scene, mesh_of({{std::nextafter(wall, 1.0F), 0, 0}, {0, -0.5F, 0}, {0.5F, -0.5F, 0}}));
-    CHECK(distinct(CookedModel(std::move(scene)).world_corners()).size() == 5);
+    const CookedModel cooked(std::move(scene));
+    CHECK(distinct(cooked.world_corners()).size() == 5);
 }
 
 TEST_CASE("a flattened detail keeps the precision of its own mesh", "[G3]") {
@@ -175,7 +176,8 @@ TEST_CASE("tiles meet without a crack in a scene that is kilometres wide", "[G2]
     scene[second].mesh = MeshId{0};
     scene[second].transform.translation.x = 0.7F;
     add_mesh(scene, box(), {.translation = {3000, 0, 0}});
-    CHECK(distinct(CookedModel(std::move(scene)).world_corners()).size() == 12 + 8);
+    const CookedModel cooked(std::move(scene));
+    CHECK(distinct(cooked.world_corners()).size() == 12 + 8);
 }
 
 TEST_CASE("a detail that only comes near a larger mesh keeps its own precision", "[G3]") {

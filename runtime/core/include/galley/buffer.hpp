@@ -52,7 +52,7 @@ protected:
     ~Buffer() = default;
 
     /// Gives the buffer the contents of `blocks`, which stay compact until they are wanted.
-    Result<> set_stored(std::span<const CheckedBlock> blocks, std::uint32_t stride) noexcept;
+    Result<> set_blocks(std::span<const CheckedBlock> blocks, std::uint32_t stride) noexcept;
     /// The rest of making one by hand.
     Result<> start(std::uint32_t stride, std::uint32_t count, ResourceUsage usage,
                    std::span<const std::byte> contents) noexcept;
