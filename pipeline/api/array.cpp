@@ -7,11 +7,7 @@ namespace galley::pipeline::detail {
 namespace {
 
 // AddressSanitizer watches only the heap.
-#ifdef __has_feature
 constexpr bool is_sanitized = __has_feature(address_sanitizer);
-#else
-constexpr bool is_sanitized = false;
-#endif
 
 constexpr bool is_on_heap(std::size_t bytes) { return is_sanitized || bytes < os::huge_page; }
 

@@ -3,6 +3,7 @@
 #include <support/catch.hpp>
 
 #include <GL/glcorearb.h>
+#include <dlfcn.h>
 
 #include <algorithm>
 #include <map>
@@ -59,7 +60,16 @@ const char* name_of(Api api) {
     return std::array{"OpenGL", "OpenGL ES", "Vulkan"}[static_cast<std::size_t>(api)];
 }
 
+// These two leak. LeakSanitizer can tell their memory from ours only while they stay loaded.
+extern "C" const char* __lsan_default_suppressions() {
+    return "leak:libVkLayer_khronos_validation.so\nleak:libvulkan_lvp.so";
+}
+
 viewer::VulkanOptions validated() {
+    if (__has_feature(address_sanitizer)) {
+        dlopen("libVkLayer_khronos_validation.so", RTLD_LAZY);
+        dlopen("libvulkan_lvp.so", RTLD_LAZY);
+    }
     return {.on_validation_message = [](std::string_view message) { FAIL_CHECK(message); }};
 }
 

@@ -11,7 +11,9 @@ target_include_directories(galley_doc_samples PRIVATE ${CMAKE_CURRENT_BINARY_DIR
 target_link_libraries(galley_doc_samples PRIVATE galley::cli galley::octree galley::opengl galley::vulkan)
 target_compile_definitions(galley_doc_samples PRIVATE GL_GLEXT_PROTOTYPES)
 # A sample stops once it has made its point.
-target_compile_options(galley_doc_samples PRIVATE -Wno-unused-variable -Wno-unused-but-set-variable -Wno-unused-result)
+target_compile_options(galley_doc_samples PRIVATE
+  -Wno-unused-variable -Wno-unused-but-set-variable -Wno-unused-result -Wno-unused-value
+  -Wno-misleading-indentation)
 
 add_test(NAME "docs: the samples of settings, shaders and CMake work"
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/samples_test ${PROJECT_BINARY_DIR} ${samples})

@@ -46,3 +46,5 @@ foreach(name cache dds fbx gltf gly image ktx2 obj pack records)
   add_test(NAME "fuzz: ${name}" COMMAND ${name}_fuzzer ${brief_run} seeds/${name})
   set_tests_properties("fuzz: ${name}" PROPERTIES FIXTURES_REQUIRED seeds LABELS fuzz)
 endforeach()
+
+galley_add_test(findings SOURCES findings_test.cpp LIBRARIES galley_fuzz_support)

@@ -7,16 +7,41 @@
 
 #include <meshoptimizer.h>
 
+#include <algorithm>
 #include <array>
+#include <cfloat>
+#include <cmath>
 
 namespace galley::pipeline {
 
 namespace {
 
-MeshletsContent cluster(std::span<const std::uint32_t> indices, std::span<const glm::vec3> points) {
+/// Brings `points` within the unit cube by a power of two, and returns the exponent that undoes it.
+/// meshoptimizer squares areas in floats, and aborts if one overflows.
+int shrink_to_unit(std::span<glm::vec3> points) {
+    float largest = 1e-30F;
+    for (const glm::vec3& p : points) {
+        largest = std::max({largest, std::abs(p.x), std::abs(p.y), std::abs(p.z)});
+    }
+    const int exponent = std::ilogb(largest) + 1;
+    const float factor = std::ldexp(1.0F, -exponent);
+    for (glm::vec3& point : points) point *= factor;
+    return exponent;
+}
+
+MeshletsContent cluster(std::span<const std::uint32_t> indices, std::span<const glm::vec3> source) {
     using format::max_meshlet_triangles;
     using format::max_meshlet_vertices;
     constexpr float cone_weight = 0.25F;
+
+    Array<glm::vec3> points(source.begin(), source.end());
+    const int exponent = shrink_to_unit(points);
+    const auto grow = [exponent](float value) {
+        return std::clamp(std::ldexp(value, exponent), -FLT_MAX, FLT_MAX);
+    };
+    const auto grow_point = [&](const auto& p) {
+        return std::array{grow(p[0]), grow(p[1]), grow(p[2])};
+    };
 
     const std::size_t most =
         meshopt_buildMeshletsBound(indices.size(), max_meshlet_vertices, max_meshlet_triangles);
@@ -50,8 +75,8 @@ MeshletsContent cluster(std::span<const std::uint32_t> indices, std::span<const 
         const meshopt_Bounds bounds = meshopt_computeMeshletBounds(
             &content.vertices[meshlet.first_vertex], &content.corners[meshlet.first_corner],
             meshlet.triangle_count, &points[0].x, points.size(), sizeof(glm::vec3));
-        meshlet.sphere = {std::to_array(bounds.center), bounds.radius};
-        meshlet.cone_apex = std::to_array(bounds.cone_apex);
+        meshlet.sphere = {grow_point(bounds.center), grow(bounds.radius)};
+        meshlet.cone_apex = grow_point(bounds.cone_apex);
         meshlet.cone_axis = std::to_array(bounds.cone_axis);
         meshlet.cone_cutoff = bounds.cone_cutoff;
     }

@@ -23,7 +23,7 @@ namespace {
 const std::string triangles =
     "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
     "usemtl Wood\nf 1/1 2/2 3/3\nusemtl Glass\nf 3/3 2/2 1/1\n";
-const std::string pass =
+const std::string tint_pass =
     "[[technique]]\nname = 'main'\n[[technique.pass]]\n"
     "vertex = 'tint.vert'\nfragment = 'tint.frag'\n";
 
@@ -42,7 +42,8 @@ public:
     Project() {
         write("models/a.obj", "mtllib a.mtl\n" + triangles);
         write_materials("");
-        write("fx/tint.effect", pass + "permutations.dim = { DIM = 1 }\n[parameters]\ngain = 2");
+        write("fx/tint.effect",
+              tint_pass + "permutations.dim = { DIM = 1 }\n[parameters]\ngain = 2");
         write("fx/tint.vert",
               "in vec3 position;\nvoid main() { gl_Position = vec4(position, 1); }");
         write("fx/tint.frag", R"(#include "lib/tint.glsl"
@@ -126,7 +127,7 @@ std::vector<Scalar> scalars_at(const EffectParameters& parameters, std::size_t o
 
 TEST_CASE("editing an include two levels deep recooks each effect that uses it", "[B2]") {
     Project project;
-    project.write("fx/second.effect", pass);
+    project.write("fx/second.effect", tint_pass);
     project.write("fx/plain.effect",
                   "[[technique]]\nname = 'a'\n[[technique.pass]]\ncompute = 'plain.comp'");
     project.write("fx/plain.comp", "void main() {}");
@@ -233,7 +234,7 @@ TEST_CASE("what an effect lacks or needs is named at cook time") {
 
     project.write("fx/tint.vert", "in vec4 wind;\nvoid main() { gl_Position = wind; }");
     CHECK_THAT(said_of(effect), mentions("wind") && mentions("fx/tint.effect"));
-    project.write("fx/tint.effect", pass + "optional_inputs = ['wind']");
+    project.write("fx/tint.effect", tint_pass + "optional_inputs = ['wind']");
     CHECK(std::ranges::count(project.build(), "models/a.obj") == 1);
 
     project.write_rule("[[rule.material]]\nnaem = 'Wood'");

@@ -221,6 +221,8 @@ TEST_CASE("a worker is reused, and its crash fails one asset", "[assimp][B8]") {
 TEST_CASE("a worker past its time or memory fails one asset", "[assimp][B8]") {
     const auto [key, limit] =
         GENERATE(std::pair{"assimp_seconds", 0.001}, std::pair{"assimp_memory", 16.0});
+    // A worker cannot limit its memory beside a sanitizer's.
+    if (__has_feature(address_sanitizer) && key == std::string_view("assimp_memory")) return;
     MemoryContext context;
     context.setting_values.emplace(key, limit);
     CHECK_THROWS_WITH(context.import<AssimpImporter>("a.obj", grid_obj(300)), mentions(key));
