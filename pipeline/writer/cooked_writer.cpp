@@ -86,7 +86,11 @@ format::Block CookedWriter::add_block(format::Block block, std::size_t element_c
         const std::span<const std::byte> plain =
             encoded.encoded.empty() ? encoded.verbatim : encoded.encoded;
         Bytes& bytes = stored[begin / chunk_elements];
-        bytes = zip_if_it_pays(plain, compression);
+        // On small geometry, zstd's tables cost a load more than its codec does.
+        constexpr std::size_t least_geometry = 16384;
+        if (encoded.encoded.empty() || plain.size() >= least_geometry) {
+            bytes = zip_if_it_pays(plain, compression);
+        }
         const std::size_t unzipped_size = bytes.empty() ? 0 : plain.size();
         if (bytes.empty()) bytes = copy_of(plain);
         chunks[begin / chunk_elements] = {
