@@ -272,10 +272,11 @@ TEST_CASE(
     CHECK(geometry.vertices.size() == 160'000);
     CHECK(misses(geometry.indices) <= 1.03 * misses(whole));
     std::uint32_t unused = 0;
-    CHECK(std::ranges::all_of(geometry.indices, [&](std::uint32_t vertex) {
+    const auto is_next_or_used = [&](std::uint32_t vertex) {
         if (vertex == unused) ++unused;
         return vertex < unused;
-    }));
+    };
+    CHECK(std::ranges::all_of(geometry.indices, is_next_or_used));
 }
 
 TEST_CASE("a tangent runs along U, and its bitangent up the image") {
