@@ -61,7 +61,9 @@ struct WatchedVulkan {
 
 TEST_CASE("the validation layers are on, so their silence counts") {
     std::string heard;
-    const viewer::VulkanGpu gpu({.on_validation_message = [&](auto message) { heard += message; }});
+    viewer::VulkanOptions options = validated();
+    options.on_validation_message = [&](std::string_view message) { heard += message; };
+    const viewer::VulkanGpu gpu(options);
     const auto empty = gpu.make(vkCreateBuffer, vkDestroyBuffer,
                                 {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, 16});
     CHECK_THAT(heard, mentions("VUID-VkBufferCreateInfo-usage"));
